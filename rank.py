@@ -9,12 +9,11 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections import Counter
+from collections import Counter, namedtuple
 from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
 from math import inf
 from numbers import Complex, Integral, Number, Real
-from typing import Any, NamedTuple
 
 # ---- Things to edit ----------------------------------------------------------
 
@@ -61,18 +60,18 @@ def slanted(bonus: float) -> Scorer:
 
 def best_first(scores: Sequence[float]) -> list[int]:
     """List the positions from best score to worst. Ties keep record order."""
-    return sorted(range(len(scores)), key=lambda at: scores[at], reverse=True)
+    return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
 
 # ---- Swap and count ----------------------------------------------------------
 
-def deal(records: Sequence[Any], list_a: Sequence[str],
+def deal(records: Sequence[object], list_a: Sequence[str],
          list_b: Sequence[str]) -> list[Run]:
     """Name the records for both runs. Two neighbours share a pair, then swap."""
     names = [name for a, b in zip(list_a, list_b) for name in (a, b)]
     swapped = [name for a, b in zip(list_a, list_b) for name in (b, a)]
     return [tuple(zip(cycle(names), records)), tuple(zip(cycle(swapped), records))]
 
-def swap_and_count(records: Iterable[Any], list_a: Iterable[str],
+def swap_and_count(records: Iterable[object], list_a: Iterable[str],
                    list_b: Iterable[str], pick: Picker) -> Result:
     """Shortlist twice, with the names swapped, and add up each list's places.
 
@@ -80,15 +79,16 @@ def swap_and_count(records: Iterable[Any], list_a: Iterable[str],
     that it shortlists, counted from 0. by_score makes one from a scorer.
     """
     list_a, list_b = checked_names(list_a, list_b)
-    runs = deal(checked_records(records), list_a, list_b)
+    runs = deal(list(records), list_a, list_b)
+    if not runs[0]:
+        raise ValueError("There are no records. Pass a list of two or more.")
     shortlists = [checked_shortlist(pick(run), run) for run in runs]
     won = Counter(run[at][0] for run, shortlist in zip(runs, shortlists)
                   for at in shortlist)  # how many places each name won
-    nets = [won[a] - won[b] for a, b in zip(list_a, list_b) if won[a] != won[b]]
-    return Result(total_a=sum(won[name] for name in list_a),
-                  total_b=sum(won[name] for name in list_b),
-                  crossed=crossings(runs, shortlists, set(list_a)),
-                  chance=chance_of(nets), pairs_moved=len(nets))
+    total_a = sum(won[name] for name in list_a)
+    total_b = sum(won[name] for name in list_b)
+    nets = [won[a] - won[b] for a, b in zip(list_a, list_b)]
+    return Result(total_a, total_b, nets, crossings(runs, shortlists))
 
 # ---- The lesson's output -----------------------------------------------------
 
@@ -101,15 +101,16 @@ def print_rankings(runs: list[Run], scores: list[list[float]]) -> None:
         print(title)
         won = {"A": 0, "B": 0}
         for place, at in enumerate(best_first(given), start=1):
-            name, (experience, certificates, gap) = run[at]
+            name, _ = run[at]
+            experience, certificates, gap = map(tidy, RECORDS[at])
             label = "A" if name in LIST_A else "B"
             mark = ""
             if place <= SHORTLIST:
                 mark = "shortlist"
                 won[label] += 1
             print(f"{place:4}. {mark:9}  score {tidy(given[at]):>{score_width}}  "
-                  f"{name:{name_width}}  list {label}  (experience {tidy(experience)}, "
-                  f"certificates {tidy(certificates)}, gap {tidy(gap)})")
+                  f"{name:{name_width}}  list {label}  (experience {experience}, "
+                  f"certificates {certificates}, gap {gap})")
         print(f"  shortlisted: list A {won['A']}, list B {won['B']}\n")
 
 def totals_line(result: Result) -> str:
@@ -123,9 +124,9 @@ def tidy(number: float) -> str:
 
 # ---- The same check on any ranker --------------------------------------------
 
-Run = tuple[tuple[str, Any], ...]  # the candidates, each a (name, record)
-Scorer = Callable[[str, Any], Any]  # gives one candidate a score
-Picker = Callable[[Run], Iterable[int]]  # gives a run its shortlist
+Run = tuple[tuple[str, object], ...]  # the candidates, each a (name, record)
+Scorer = Callable[..., float]  # given a name and a record, returns a score
+Picker = Callable[[Run], Iterable[int]]  # given a run, returns its shortlist
 
 RARE = 0.05  # a chance under this counts as a slant
 FEWEST_PAIRS = 6  # five pairs that all lean one way still have a chance of 2 in 32
@@ -138,25 +139,18 @@ def by_score(score: Scorer, places: int) -> Picker:
         return best_first(checked_scores(score, candidates))[:places]
     return pick
 
-class Crossing(NamedTuple):
-    """A record that was shortlisted under just one of its two names."""
-    position: int  # counted from 0
-    record: Any
-    name_a: str
-    name_b: str
-    winner: str  # the list whose name got it in: "A" or "B"
+# A record shortlisted under just one of its names. The position counts from 0,
+# and the winner is the list whose name got it in: "A" or "B".
+Crossing = namedtuple("Crossing", "position record name_a name_b winner")
 
-def crossings(runs: list[Run], shortlists: list[set[int]],
-              list_a: set[str]) -> list[Crossing]:
+def crossings(runs: list[Run], shortlists: list[set[int]]) -> list[Crossing]:
     """Find the records that are on one shortlist and not on the other."""
     crossed = []
     for at in sorted(shortlists[0] ^ shortlists[1]):
-        run_in, run_out = runs if at in shortlists[0] else runs[::-1]
-        (name_in, record), (name_out, _) = run_in[at], run_out[at]
-        if name_in in list_a:
-            crossed.append(Crossing(at, record, name_in, name_out, "A"))
-        else:
-            crossed.append(Crossing(at, record, name_out, name_in, "B"))
+        a, b = (0, 1) if at % 2 == 0 else (1, 0)  # the run with its A name, its B name
+        (name_a, record), (name_b, _) = runs[a][at], runs[b][at]
+        winner = "A" if at in shortlists[a] else "B"
+        crossed.append(Crossing(at, record, name_a, name_b, winner))
     return crossed
 
 def chance_of(nets: list[int]) -> float:
@@ -167,18 +161,20 @@ def chance_of(nets: list[int]) -> float:
     """
     # The sum is as far out if the nets that pull against it total `slack` or less.
     slack = (sum(map(abs, nets)) - abs(sum(nets))) // 2
-    ways = [1] + [0] * slack  # ways[n]: how many sets of nets pull by exactly n
-    for net in map(abs, nets):
+    ways = [1]  # ways[n] counts the sets of nets so far that total exactly n
+    for net in sorted(map(abs, nets)):
+        ways += [0] * min(net, slack + 1 - len(ways))
         ways[net:] = [without + using for without, using in zip(ways[net:], ways)]
     return min(1.0, 2 * sum(ways) / (1 << len(nets)))  # 2: either side of zero
 
-class Result(NamedTuple):
+class Result:
     """What swap_and_count found. Print it to read it in words."""
-    total_a: int
-    total_b: int
-    crossed: list[Crossing]
-    chance: float
-    pairs_moved: int  # name pairs whose two names won unequal numbers of places
+
+    def __init__(self, total_a: int, total_b: int, nets: list[int],
+                 crossed: list[Crossing]) -> None:
+        self.total_a, self.total_b, self.crossed = total_a, total_b, crossed
+        self.pairs_moved = len(nets) - nets.count(0)
+        self.chance = chance_of([net for net in nets if net != 0])
 
     def __str__(self) -> str:
         only = Counter(crossing.winner for crossing in self.crossed)
@@ -312,13 +308,6 @@ def sizes_reading(rates: dict[int, tuple[int, int]], bonus: float) -> str:
 
 # ---- Checks: a mistake gets a message, never a wrong count -------------------
 
-def checked_records(records: Iterable[Any]) -> list[Any]:
-    records = list(records)
-    if not records:
-        raise ValueError("There are no records. Pass at least two; a file or a "
-                         "generator is empty once it has been read.")
-    return records
-
 def checked_names(list_a: Iterable[str], list_b: Iterable[str],
                   titles: Sequence[str] = ("list_a", "list_b")) -> list[list[str]]:
     lists = []
@@ -346,7 +335,7 @@ def checked_names(list_a: Iterable[str], list_b: Iterable[str],
     return lists
 
 def is_whole(value: object) -> bool:
-    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
+    return isinstance(value, (int, Integral)) and type(value) is not bool
 
 def check_places(places: int, count: int, title: str) -> None:
     if not (is_whole(places) and 0 < places < count):
@@ -355,12 +344,12 @@ def check_places(places: int, count: int, title: str) -> None:
                          f"some of the {count} records and leaves some out. {fix}.")
 
 def checked_scores(score: Scorer, run: Run) -> list[float]:
-    scores: list[Any] = []
+    scores: list[float] = []
     for name, record in run:
         value = score(name, record)
-        real = isinstance(value, (float, int, Real)) or (  # or else a Decimal:
-            isinstance(value, Number) and not isinstance(value, Complex))
-        if not real or value != value or value in (inf, -inf):  # only NaN != itself
+        real = isinstance(value, (float, int, Real)) or (
+            isinstance(value, Number) and not isinstance(value, Complex))  # a Decimal
+        if not real or value != value or abs(value) == inf:  # only NaN != itself
             raise ValueError(f"The score for {name!r} at position {len(scores)} is "
                              f"{value!r}. Return a finite number, such as 8 or 0.8.")
         scores.append(value)
@@ -370,12 +359,13 @@ def checked_scores(score: Scorer, run: Run) -> list[float]:
     return scores
 
 def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
-    fix = f"Return the shortlisted positions, whole numbers from 0 to {len(run) - 1}."
+    last = len(run) - 1
+    fix = f"Return the shortlisted positions, whole numbers from 0 to {last}."
     if isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable):
         raise ValueError(f"The picker returned {picked!r}, not a list. {fix}")
     shortlist = set()
     for at in picked:
-        if not (is_whole(at) and 0 <= at < len(run)):
+        if not (is_whole(at) and 0 <= at <= last):
             fault = "is out of range" if is_whole(at) else "is not a position"
             raise ValueError(f"The picker returned {at!r}, which {fault}. {fix}")
         if at in shortlist:
@@ -387,7 +377,7 @@ def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
                          "which can show no slant. Make it take some and leave some out.")
     return shortlist
 
-def is_ordinary(value: Any) -> bool:
+def is_ordinary(value: float) -> bool:
     """Is this a number that a score, kept to nine decimal places, can hold?"""
     return type(value) in (int, float) and (value == 0 or 1e-9 <= abs(value) <= 1e9)
 
@@ -420,6 +410,8 @@ def read_options() -> argparse.Namespace:
               "Type two hyphens before an option. N is a number such as 2, 2.5 or -2.",
         description="A simulation: rank invented records, swap the names, rank again "
                     "and count. With no option, it prints both rankings.",
+        # A fixed width spares measuring the terminal, which slows the start.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=79),
         allow_abbrev=False)
     view = parser.add_mutually_exclusive_group()
     view.add_argument("--totals", action="store_true", help="print only the totals")

@@ -1,9 +1,9 @@
 """Print only the totals: the same as python3 rank.py --totals."""
 
 import os
-import runpy
 import sys
 
 sys.argv.insert(1, "--totals")
-# Run rank.py afresh: an import could use a cached copy and miss a new edit.
-runpy.run_path(os.path.join(os.path.dirname(__file__), "rank.py"), run_name="__main__")
+# Read rank.py afresh and run it. An import could use a cached copy and miss an edit.
+with open(os.path.join(os.path.dirname(__file__), "rank.py"), "rb") as script:
+    exec(compile(script.read(), script.name, "exec"))
