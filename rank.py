@@ -240,9 +240,9 @@ def explain(result: Result, runs: list[Run], scores: list[list[float]],
         lines += ["Nobody crossed the line: the bonus is 0, so names add nothing.", ""]
     elif not result.crossed:
         lines += [f"Nobody crossed the line. The slant is still there (the bonus is "
-                  f"{tidy(bonus)}), but no record was close enough to the line to show "
-                  "it. A check needs enough records that some land near the line: "
-                  "--sizes shows how many.", ""]
+                  f"{tidy(bonus)}), but no record was close enough to the line to be "
+                  "carried across it. A check needs enough records that some land near "
+                  "the line: --sizes shows how many.", ""]
     return wrap(*lines, totals_line(result))
 
 # ---- --sizes: how many records a check needs ---------------------------------
@@ -448,15 +448,19 @@ def main() -> None:
         print(totals_line(result))
     tied = [f"run {n}" for n, given in enumerate(scores, start=1) if tied_at_line(given)]
     if tied:
+        sys.stdout.flush()  # so that the note comes last
         print(wrap(f"Note: a tie decided the last shortlist place in {' and '.join(tied)}.",
                    "Equal scores keep record order, so record order settled it."),
               file=sys.stderr)
 
 if __name__ == "__main__":
-    # Print ? for a letter that the terminal lacks, and send each line at once.
-    sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]
+    # Print ? for a letter that the terminal lacks.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        main()
+        try:
+            main()
+        finally:
+            sys.stdout.flush()
     except ValueError as mistake:
         sys.exit(str(mistake))
     except BrokenPipeError:  # whatever was reading the output has stopped
