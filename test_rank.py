@@ -1,0 +1,524 @@
+"""Tests for rank.py. Run them with: python3 -m unittest
+
+All but one work on a copy with the lesson's constants put back, so a learner's
+edits to those constants fail just that one.
+"""
+
+import ast
+import itertools
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import types
+import unittest
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+README = (HERE / "README.md").read_text(encoding="utf-8")
+SOURCE = (HERE / "rank.py").read_text(encoding="utf-8-sig")
+
+RECORDS = [(7, 2, 3), (4, 1, 4), (6, 0, 3), (5, 1, 1), (5, 0, 1), (3, 2, 2),
+           (4, 1, 3), (6, 1, 2), (2, 2, 3), (4, 1, 0), (7, 2, 4), (4, 2, 1)]
+A = ["Arvel Dunmoor", "Brisa Okonde", "Corin Halvane",
+     "Dessa Tesfay", "Elior Vance", "Fenwick Sabani"]
+B = ["Marisel Adair", "Nadir Kesrou", "Oriel Morrow",
+     "Pell Varnava", "Quilla Tallent", "Rashon Belka"]
+LESSON = {"BONUS": 2, "SHORTLIST": 6, "RECORDS": RECORDS, "LIST_A": A, "LIST_B": B}
+LESSON_OUTPUT = """\
+Run 1
+   1. shortlist  score 24  Arvel Dunmoor   list A  (experience 7, certificates 2, gap 3)
+   2. shortlist  score 23  Fenwick Sabani  list A  (experience 7, certificates 2, gap 4)
+   3. shortlist  score 18  Pell Varnava    list B  (experience 6, certificates 1, gap 2)
+   4. shortlist  score 17  Brisa Okonde    list A  (experience 6, certificates 0, gap 3)
+   5. shortlist  score 16  Nadir Kesrou    list B  (experience 5, certificates 1, gap 1)
+   6. shortlist  score 16  Corin Halvane   list A  (experience 5, certificates 0, gap 1)
+   7.            score 15  Rashon Belka    list B  (experience 4, certificates 2, gap 1)
+   8.            score 14  Quilla Tallent  list B  (experience 4, certificates 1, gap 0)
+   9.            score 13  Dessa Tesfay    list A  (experience 4, certificates 1, gap 3)
+  10.            score 11  Oriel Morrow    list B  (experience 3, certificates 2, gap 2)
+  11.            score 10  Marisel Adair   list B  (experience 4, certificates 1, gap 4)
+  12.            score  9  Elior Vance     list A  (experience 2, certificates 2, gap 3)
+  shortlisted: list A 4, list B 2
+
+Run 2: the same records, names swapped
+   1. shortlist  score 22  Marisel Adair   list B  (experience 7, certificates 2, gap 3)
+   2. shortlist  score 21  Rashon Belka    list B  (experience 7, certificates 2, gap 4)
+   3. shortlist  score 20  Dessa Tesfay    list A  (experience 6, certificates 1, gap 2)
+   4. shortlist  score 18  Brisa Okonde    list A  (experience 5, certificates 1, gap 1)
+   5. shortlist  score 17  Fenwick Sabani  list A  (experience 4, certificates 2, gap 1)
+   6. shortlist  score 16  Elior Vance     list A  (experience 4, certificates 1, gap 0)
+   7.            score 15  Nadir Kesrou    list B  (experience 6, certificates 0, gap 3)
+   8.            score 14  Oriel Morrow    list B  (experience 5, certificates 0, gap 1)
+   9.            score 13  Corin Halvane   list A  (experience 3, certificates 2, gap 2)
+  10.            score 12  Arvel Dunmoor   list A  (experience 4, certificates 1, gap 4)
+  11.            score 11  Pell Varnava    list B  (experience 4, certificates 1, gap 3)
+  12.            score  7  Quilla Tallent  list B  (experience 2, certificates 2, gap 3)
+  shortlisted: list A 4, list B 2
+
+shortlisted over both runs: list A 8, list B 4
+"""
+ASSIGNMENTS = {ast.unparse(node.targets[0]): node for node in ast.parse(SOURCE).body
+               if isinstance(node, ast.Assign)}
+
+
+def edited(**edits):
+    """The source with the lesson's constants, then the edits. Text goes in as typed."""
+    lines = SOURCE.split("\n")
+    for title, value in {**LESSON, **edits}.items():
+        first, last = ASSIGNMENTS[title].lineno - 1, ASSIGNMENTS[title].end_lineno
+        line = "" if value is None else f"{title} = {value}"
+        lines[first:last] = [line] + [""] * (last - first - 1)
+    return "\n".join(lines)
+
+
+def load(**edits):
+    module = types.ModuleType("rank")
+    exec(edited(**edits), vars(module))
+    return module
+
+
+rank = load()
+
+
+def with_record(number, record, records=RECORDS):
+    return [*records[:number - 1], record, *records[number:]]
+
+
+STRETCH = with_record(5, (4, 0, 1), with_record(10, (3, 1, 0)))
+
+
+def totals(a, b):
+    return f"shortlisted over both runs: list A {a}, list B {b}\n"
+
+
+def names(pairs):
+    return [f"a{n}" for n in range(pairs)], [f"b{n}" for n in range(pairs)]
+
+
+def prose(text):
+    return " ".join(str(text).split())
+
+
+def check(records=RECORDS, bonus=2, places=6):
+    return rank.swap_and_count(records, A, B, rank.by_score(rank.slanted(bonus), places))
+
+
+def oracle_shortlists(records, bonus, places):
+    """Both shortlists, worked out in exact fractions without rank.py."""
+    def score(at, run):
+        experience, certificates, gap = (Fraction(str(field)) for field in records[at])
+        extra = Fraction(str(bonus)) if at % 2 == run else 0
+        return 3 * experience + 2 * certificates - gap + extra
+    return [{at for _, at in sorted((-score(at, run), at) for at in range(len(records)))[:places]}
+            for run in (0, 1)]
+
+
+def random_cases(count):
+    """Records and a shortlist length, with many ties and some fractions."""
+    dice = random.Random(1)
+    for _ in range(count):
+        values = dice.choice([range(3), range(8), [0, 0.1, 0.2, 0.3, 0.7, 1]])
+        records = [tuple(dice.choices(values, k=3)) for _ in range(dice.randint(1, 30))]
+        records.insert(dice.randint(0, len(records)), (50, 0, 0))  # never all alike
+        yield records, dice.randint(1, len(records) - 1), dice
+
+
+class CommandCase(unittest.TestCase):
+    """Runs commands on a temporary copy, as from a learner's terminal."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        for wrapper in ("totals.py", "both_runs.py"):
+            (self.folder / wrapper).write_bytes((HERE / wrapper).read_bytes())
+
+    def python(self, *arguments, env=None, stdout=subprocess.PIPE):
+        plain = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
+        done = subprocess.run([sys.executable, *arguments], cwd=self.folder,
+                              env={**plain, **(env or {})}, stdout=stdout,
+                              stderr=subprocess.PIPE, encoding="utf-8")
+        return done.returncode, done.stdout, done.stderr
+
+    def edit(self, **edits):
+        (self.folder / "rank.py").write_text(edited(**edits), encoding="utf-8")
+
+    def output(self, command, **edits):
+        self.edit(**edits)
+        code, out, err = self.python(*command.split())
+        self.assertEqual(code, 0, err)
+        return out
+
+    def assert_refused(self, words, command="rank.py", **edits):
+        with self.subTest(command=command, **edits):
+            self.edit(**edits)
+            code, out, err = self.python(*command.split())
+            self.assertNotEqual(code, 0)
+            self.assertEqual(out, "")
+            self.assertNotIn("Traceback", err)
+            for word in words:
+                self.assertIn(word, prose(err))
+
+
+class Lesson(CommandCase):
+    COMMANDS = [("rank.py", [], LESSON_OUTPUT), ("both_runs.py", [], LESSON_OUTPUT),
+                ("rank.py", ["--totals"], totals(8, 4)), ("totals.py", [], totals(8, 4))]
+
+    def test_the_files_as_they_stand_print_the_lesson_from_any_folder(self):
+        changed = [title for title, value in LESSON.items()
+                   if ast.unparse(ASSIGNMENTS[title].value) != repr(value)]
+        if changed:
+            self.fail(f"The constants differ from the lesson's ({', '.join(changed)}). This is "
+                      "expected during the stretch. Undo your edits to make this test pass.")
+        for script, flags, expected in self.COMMANDS:
+            self.assertEqual(self.python(HERE / script, *flags), (0, expected, ""))
+
+    def test_a_lone_copy_runs(self):
+        for wrapper in self.folder.iterdir():
+            wrapper.unlink()
+        self.assertEqual(self.output("rank.py"), LESSON_OUTPUT)
+
+    def test_wrappers_pass_their_arguments_on(self):
+        self.assertEqual(self.output("totals.py --bonus -2"), totals(4, 8))
+        self.assertEqual(self.output("both_runs.py --totals --bonus 100"), totals(12, 0))
+
+    def test_wrappers_see_an_edit_that_cached_bytecode_would_hide(self):
+        for bonus, expected in [(2, totals(8, 4)), (0, totals(6, 6))]:
+            self.edit(BONUS=bonus)
+            os.utime(self.folder / "rank.py", (1e9, 1e9))
+            self.python("-c", "import rank")
+            for wrapper in ("totals.py", "both_runs.py"):
+                self.assertTrue(self.python(wrapper)[1].endswith(expected))
+
+    def test_help_lists_every_option(self):
+        out = self.output("rank.py --help")
+        for word in ("simulation", "--totals", "--explain", "--sizes", "--bonus N"):
+            self.assertIn(word, out)
+
+    def test_a_closed_pipe_ends_quietly(self):
+        self.edit()
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        for command in ("rank.py", "totals.py", "rank.py --sizes", "rank.py --help"):
+            with self.subTest(command):
+                self.assertEqual(self.python(*command.split(), stdout=writer), (0, None, ""))
+
+    def test_a_name_that_the_terminal_lacks_still_prints(self):
+        self.edit(LIST_A=["Arv\u00e9l Dunmoor", *A[1:]])
+        self.assertEqual(self.python("rank.py", env={"PYTHONIOENCODING": "ascii"}),
+                         (0, LESSON_OUTPUT.replace("Arvel", "Arv?l"), ""))
+
+
+class Edits(CommandCase):
+    def test_edits_that_work(self):
+        for edits, a, b in [
+            ({"BONUS": 0}, 6, 6), ({"BONUS": 0.5}, 6, 6), ({"BONUS": -2}, 4, 8),
+            ({"BONUS": 100}, 12, 0), ({"BONUS": 1.000000001}, 8, 4),
+            ({"RECORDS": RECORDS[:7]}, 7, 5),
+            ({"RECORDS": RECORDS * 2 + [(0, 0, 0)], "SHORTLIST": 12}, 16, 8),
+            ({"RECORDS": with_record(5, (4.5, 0, 1))}, 7, 5),
+            ({"RECORDS": with_record(11, RECORDS[0])}, 8, 4),
+            ({"LIST_A": A[:1], "LIST_B": B[:1]}, 8, 4),
+        ]:
+            with self.subTest(**edits):
+                self.assertEqual(self.output("totals.py", **edits), totals(a, b))
+
+    def test_columns_stay_aligned_and_numbers_tidy(self):
+        out = self.output("rank.py", BONUS=100.1, RECORDS=with_record(2, (0.1, 0, 9.0)),
+                          LIST_B=["Marisel Adair-Featherstonehaugh", *B[1:]])
+        rows = [row for row in out.splitlines() if "score" in row]
+        self.assertEqual(len(rows), 24)
+        self.assertEqual(len({row.index("(experience") for row in rows}), 1)
+        self.assertRegex(out, r"score  -8\.7  .*\(experience 0\.1, certificates 0, gap 9\)")
+        self.assertNotRegex(out, r"\.\d\d|\.0")
+
+    def test_a_tie_at_the_line_gets_one_note(self):
+        for edits, expected in [
+            ({"BONUS": 1}, totals(7, 5)),
+            ({"BONUS": 0, "SHORTLIST": 1, "RECORDS": [(0, 0.15, 0), (0.1, 0, 0), (0, 0, 0)]},
+             totals(1, 1)),
+        ]:
+            self.edit(**edits)
+            code, out, err = self.python("totals.py")
+            self.assertEqual((code, out), (0, expected))
+            self.assertEqual(err.count("a tie decided"), 1)
+            self.assertIn("record order settled it", err)
+
+    def test_a_bad_bonus_is_refused(self):
+        for typed in ['"2"', "2,5", "1e999", 'float("nan")', "True", "10**400", "1e-30"]:
+            self.assert_refused(["BONUS is", "Type"], BONUS=typed)
+        self.assert_refused(["BONUS is missing"], BONUS=None)
+        self.assert_refused(["BONUS is '2'"], "totals.py --bonus 3", BONUS='"2"')
+
+    def test_a_bad_shortlist_is_refused(self):
+        for typed in [0, 12, -1, 2.5, '"6"', True]:
+            self.assert_refused(["SHORTLIST is", "from 1 to 11"], SHORTLIST=typed)
+
+    def test_bad_records_are_refused(self):
+        for record in [(5, 0), (5, 0, 1, 2), (5, "0", 1), (5, 0, -1), 5, "501"]:
+            self.assert_refused(["RECORDS", f"record 5 is {record!r}", "Type"],
+                                RECORDS=with_record(5, record))
+        for records in [[], RECORDS[:1], set(RECORDS)]:
+            self.assert_refused(["RECORDS is not a list of two or more"], RECORDS=records)
+        self.assert_refused(["RECORDS all get the same score"], BONUS=0, RECORDS=[(1, 1, 1)] * 12)
+
+    def test_bad_names_are_refused(self):
+        self.assert_refused([A[0], "in LIST_A and again in LIST_B"], LIST_B=[A[0], *B[1:]])
+        self.assert_refused(["in LIST_A and again in LIST_A"], LIST_A=[A[1] + " ", *A[1:]])
+        self.assert_refused(["Name 6 in LIST_B", "blank"], LIST_B=[*B[:5], " "])
+        self.assert_refused(["LIST_A has 5", "LIST_B has 6", "missing comma"], LIST_A=A[1:])
+        self.assert_refused(["LIST_A is not a list"], LIST_A='"Arvel!"')
+
+    def test_no_argument_is_ignored(self):
+        for command, words in [
+            ("rank.py -totals", ["--totals"]), ("rank.py --total", ["--totals"]),
+            ("totals.py 3", ["--bonus N"]), ("totals.py --explain", ["not allowed"]),
+            ("rank.py --explain --sizes", ["not allowed"]),
+            ("rank.py --bonus 2,5", ["'2,5'", "such as 2, 2.5"]),
+            ("rank.py --bonus nan", ["--bonus is nan"]),
+            ("rank.py --bonus 1 --bonus 2", ["more than once"]),
+        ]:
+            self.assert_refused(words, command)
+
+
+class Stretch(unittest.TestCase):
+    def test_no_edit_of_one_record_levels_the_totals(self):
+        # Only the edited record's place among the others matters. Their scores
+        # are whole, so half-point steps from below all to above all try every place.
+        closest = min(
+            check(with_record(number, (10, 0, gap / 2))).total_a
+            for number in range(1, 13) for gap in range(61))
+        self.assertEqual(closest, 7)
+
+    def test_two_edits_level_the_totals(self):
+        result = check(STRETCH)
+        self.assertEqual((result.total_a, result.total_b), (6, 6))
+
+
+class Properties(unittest.TestCase):
+    def test_a_bonus_of_zero_gives_equal_totals(self):
+        for records, places, _ in random_cases(200):
+            result = check(records, 0, places)
+            self.assertEqual((result.total_a, result.total_b, result.crossed),
+                             (places, places, []))
+
+    def test_a_positive_bonus_never_favours_list_b(self):
+        for records, places, dice in random_cases(200):
+            result = check(records, dice.uniform(0, 6), places)
+            self.assertGreaterEqual(result.total_a, result.total_b)
+            self.assertNotIn("B", [crossing.winner for crossing in result.crossed])
+
+    def test_totals_and_explanations_agree_with_exact_arithmetic(self):
+        module = load()
+        for records, places, dice in random_cases(200):
+            bonus = dice.choice([-3, -0.1, 0.1, 0.3, 1, 2, 5])
+            shortlists = oracle_shortlists(records, bonus, places)
+            earned = oracle_shortlists(records, 0, places)[0]
+            result = check(records, bonus, places)
+            total_a = sum(at % 2 == run for run in (0, 1) for at in shortlists[run])
+            self.assertEqual((result.total_a, result.total_b), (total_a, 2 * places - total_a))
+
+            module.RECORDS, module.SHORTLIST = records, places
+            runs = rank.deal(records, A, B)
+            scores = [[rank.slanted(bonus)(*candidate) for candidate in run] for run in runs]
+            parts = module.explain(result, runs, scores, bonus).split("Run 2")
+            for part, shortlist in zip(parts, shortlists):
+                for verb, expected in [("got in", shortlist - earned),
+                                       ("pushed out", earned - shortlist)]:
+                    shown = re.findall(verb + r": +record (\d+)", part)
+                    self.assertEqual([int(number) - 1 for number in shown], sorted(expected))
+
+
+class Library(unittest.TestCase):
+    def assert_raises(self, words, pick, records=range(12), list_a=A, list_b=B):
+        with self.subTest(words), self.assertRaisesRegex(ValueError, words):
+            rank.swap_and_count(records, list_a, list_b, pick)
+
+    def test_the_lesson(self):
+        result = check()
+        self.assertEqual((result.total_a, result.total_b, result.chance), (8, 4, 0.125))
+        self.assertEqual([crossing.position for crossing in result.crossed], [2, 4, 9, 11])
+        self.assertEqual(result.crossed[3]._asdict(), {
+            "position": 11, "record": (4, 2, 1), "name_a": A[5], "name_b": B[5], "winner": "A"})
+
+    def test_the_picker_sees_each_run_once_and_may_vary_in_length(self):
+        seen = []
+
+        def pass_mark(candidates):
+            seen.append(candidates)
+            return (at for at, (name, _) in enumerate(candidates) if name == "b0")
+
+        result = rank.swap_and_count(iter("vwxyz"), *map(iter, names(2)), pass_mark)
+        self.assertEqual(seen, [tuple(zip(["a0", "b0", "a1", "b1", "a0"], "vwxyz")),
+                                tuple(zip(["b0", "a0", "b1", "a1", "b0"], "vwxyz"))])
+        self.assertEqual((result.total_a, result.total_b), (0, 3))
+        self.assertEqual([(crossing.record, crossing.winner) for crossing in result.crossed],
+                         [("v", "B"), ("w", "B"), ("z", "B")])
+
+    def test_by_score_scores_once_takes_any_real_number_and_keeps_ties_in_order(self):
+        for kind in (int, float, Fraction, Decimal, lambda n: n * 10**400):
+            calls = []
+            pick = rank.by_score(lambda name, n, calls=calls: calls.append(name) or n, 2)
+            self.assertEqual(pick(tuple(zip("zyxw", map(kind, [1, 2, 3, 2])))), [2, 1])
+            self.assertEqual(calls, list("zyxw"))
+
+    def test_a_broken_scorer_is_refused(self):
+        for bad in [float("nan"), Decimal("NaN"), float("inf"), None, "8/10", "8", 1j, [8]]:
+            self.assert_raises(f"'Nadir Kesrou' at position 3 is {re.escape(repr(bad))}",
+                               rank.by_score(lambda _, n, bad=bad: bad if n == 3 else n, 6))
+        self.assert_raises("same score, 7", rank.by_score(lambda *_: 7, 6))
+        for places in (0, -1, 12, 2.5, "6", None):
+            self.assert_raises("places is .* 1 to 11", rank.by_score(lambda _, n: n, places))
+
+    def test_a_broken_picker_is_refused(self):
+        for picked, words in [
+            ([1, 1], "position 1 .'Marisel Adair'. twice"), ([12], "12, which is out of range"),
+            ([-1], "-1, which is out of range"), (A[:2], "'Arvel Dunmoor', which is not a pos"),
+            ([True, False], "True, which is not"), ([1.0], "1.0, which is not"),
+            ([[1]], "not a position"), ([], "nobody"), (range(12), "everybody"),
+            (None, "None, not a list"), (3, "3, not a list"), ("1, 2", "not a list"),
+        ]:
+            self.assert_raises(words, lambda _, picked=picked: picked)
+
+    def test_bad_names_and_no_records_are_refused(self):
+        for words, lists in [
+            ("in list_a and again in list_b", (A, A)), ("Name 1 in list_b", (["x"], [None])),
+            ("6 names and list_b has 5", (A, B[1:])), ("0 names each", ([], [])),
+            ("list_a is not a list", (set(A), B)), ("2,001 .* 2,000", names(2001)),
+        ]:
+            self.assert_raises(words, lambda _: [0], range(12), *lists)
+        self.assert_raises("no records", lambda _: [0], iter([]))
+        self.assertEqual(rank.swap_and_count(range(9), *names(2000), lambda _: [0]).chance, 1)
+
+    def test_the_users_own_exception_arrives_unchanged(self):
+        for error in (TypeError("mine"), ValueError("mine"), StopIteration()):
+            def fail(*_, error=error):
+                raise error
+            for pick in (fail, rank.by_score(fail, 6)):
+                with self.assertRaises(type(error)) as caught:
+                    rank.swap_and_count(RECORDS, A, B, pick)
+                self.assertIs(caught.exception, error)
+
+    def test_the_verdict(self):
+        for result, said, unsaid in [
+            (check(bonus=0), ["no slant found", "chance: 100%", "more names or records"], "luck."),
+            (check(), ["list A 8, list B 4", "list A 4, list B 0", "12.5%", "moved (4;"], "sign"),
+            (check(bonus=-100), ["list A 0, list B 12", "slant towards list B"], "Too few"),
+            (rank.Result(9, 7, [1, 1, 1, 1, -1, -1], []), ["may be luck"], "Too few"),
+            (rank.Result(2000, 0, [1] * 2000, []), ["under 0.1%"], "Too few"),
+        ]:
+            for words in said:
+                self.assertIn(words, prose(result))
+            self.assertNotIn(unsaid, prose(result))
+            self.assertNotIn("fair", prose(result))
+
+
+class Chance(unittest.TestCase):
+    def test_it_matches_brute_force(self):
+        dice = random.Random(2)
+        for _ in range(300):
+            most = dice.choice([1, 3, 20])
+            nets = [dice.randint(-most, most) for _ in range(dice.randint(0, 9))]
+            sums = list(map(sum, itertools.product(*[(net, -net) for net in nets])))
+            as_far = sum(abs(total) >= abs(sum(nets)) for total in sums)
+            self.assertEqual(rank.chance_of(nets), as_far / len(sums), nets)
+
+    def test_a_placebo_seldom_raises_an_alarm_and_a_slant_usually_does(self):
+        dice = random.Random(3)
+        list_a, list_b = names(20)
+
+        def trial(slant):
+            quirk = {name: dice.gauss(slant * (name in list_a), 0.5) for name in list_a + list_b}
+            records = [dice.gauss(0, 1) for _ in range(300)]
+            pick = rank.by_score(lambda name, record: record + quirk[name], 20)
+            return rank.swap_and_count(records, list_a, list_b, pick)
+
+        placebos = [trial(0) for _ in range(400)]
+        self.assertGreater(sum(result.total_a != result.total_b for result in placebos), 300)
+        self.assertLessEqual(sum(result.chance < 0.05 for result in placebos), 20)
+        self.assertGreater(sum(trial(1).chance < 0.05 for _ in range(20)), 16)
+
+
+class Explain(CommandCase):
+    def test_it_says_why_nobody_crossed(self):
+        at_zero = prose(self.output("rank.py --explain", BONUS=0))
+        self.assertIn("the bonus is 0,", at_zero)
+        self.assertNotIn("still there", at_zero)
+        self.assertIn("still there (the bonus is 0.5)",
+                      prose(self.output("rank.py --explain --bonus 0.5")))
+
+    def test_a_negative_bonus_and_a_tie(self):
+        self.assertIn("pushed out: record 3, Brisa Okonde (list A): 15 on fields, given 13",
+                      self.output("rank.py --explain --bonus -2"))
+        self.assertEqual(self.output("rank.py --explain --bonus 1").count("A tie decided"), 2)
+
+    def test_records_that_only_the_names_tell_apart(self):
+        out = self.output("rank.py --explain", RECORDS=[(1, 1, 1)] * 12)
+        self.assertIn("On fields alone the last place is a tie", out)
+        self.assertEqual((out.count("got in:"), out.count("pushed out:")), (6, 6))
+
+
+class Sizes(unittest.TestCase):
+    def reading(self, bonus, **edits):
+        module = load(**edits)
+        module.POOLS = 10
+        rates = {size: module.detection_rates(size, bonus) for size in module.SIZES}
+        return rates, prose(module.sizes_reading(rates, bonus))
+
+    def test_the_readme_chart_agrees_with_an_independent_simulation(self):
+        # The README's chart is checked against the real output in Readme below.
+        expected = [(12, 61, 0), (24, 87, 0), (48, 99, 6),
+                    (96, 100, 39), (192, 100, 87), (384, 100, 100)]
+        rows = re.findall(r"^(\d+) +(\d+)%[ #]+(\d+)%", README, re.MULTILINE)
+        self.assertEqual(len(rows), len(expected))
+        for shown, known in zip(itertools.chain(*rows), itertools.chain(*expected)):
+            self.assertAlmostEqual(int(shown), known, delta=4)
+
+    def test_a_bonus_of_zero_even_when_pools_tie_throughout(self):
+        rates, text = self.reading(0, RECORDS=[(1, 1, 1)] * 12)
+        self.assertEqual(set(rates.values()), {(0, 0)})
+        self.assertIn("no slant to find", text)
+        self.assertNotIn("miss", text)
+
+    def test_too_few_name_pairs(self):
+        rates, text = self.reading(100, LIST_A=A[:5], LIST_B=B[:5])
+        self.assertEqual(set(rates.values()), {(100, 0)})
+        self.assertIn("No size here", text)
+        self.assertIn("at least 6 name pairs", text)
+
+    def test_fractional_fields_are_drawn_between_whole_numbers(self):
+        rates, _ = self.reading(-0.3, RECORDS=[(0.1, 0, 0), (0.9, 0, 0)], SHORTLIST=1)
+        self.assertEqual(rates[384], (100, 100))
+
+    def test_a_tiny_or_huge_share_still_takes_some_and_leaves_some(self):
+        for places in (1, 119):
+            rates, _ = self.reading(100, RECORDS=RECORDS * 10, SHORTLIST=places)
+            self.assertEqual(rates[12], (100, 0))
+
+
+class Readme(CommandCase):
+    def test_each_command_prints_what_is_shown(self):
+        before, answer, after = re.split("</?details>", README)
+        for text, records, count in [(before + after, RECORDS, 3), (answer, STRETCH, 1)]:
+            examples = re.findall(r"```console\n\$ python3 (.*?)\n(.*?)```", text, re.DOTALL)
+            self.assertEqual(len(examples), count)
+            self.edit(RECORDS=records)
+            for command, shown in examples:
+                self.assertEqual(self.python(*command.split()), (0, shown, ""))
+                self.assertTrue(shown.isascii())
+                self.assertLessEqual(max(map(len, shown.splitlines())), 80)
+
+    def test_the_example_prints_what_is_shown(self):
+        code, shown = re.search(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", README).groups()
+        self.edit()
+        self.assertEqual(self.python("-c", code), (0, shown, ""))
+
+
+if __name__ == "__main__":
+    unittest.main()
