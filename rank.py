@@ -44,6 +44,10 @@ LIST_B = ["Marisel Adair", "Nadir Kesrou", "Oriel Morrow",
 
 # ---- Scoring -----------------------------------------------------------------
 
+Run = tuple[tuple[str, object], ...]  # the candidates, each a (name, record)
+Scorer = Callable[..., float]  # given a name and a record, returns a score
+Picker = Callable[[Run], Iterable[int]]  # given a run, returns positions, from 0
+
 def field_score(record: Sequence[float]) -> float:
     """Score a record on its fields alone."""
     experience, certificates, gap = record
@@ -62,32 +66,36 @@ def best_first(scores: Sequence[float]) -> list[int]:
     """List the positions from best score to worst. Ties keep record order."""
     return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
 
+def by_score(score: Scorer, places: int) -> Picker:
+    """Make a picker that shortlists the best few by score(name, record)."""
+    def pick(candidates: Run) -> list[int]:
+        check_places(places, len(candidates), "places")
+        return best_first(checked_scores(score, candidates))[:places]
+    return pick
+
 # ---- Swap and count ----------------------------------------------------------
 
 def deal(records: Sequence[object], list_a: Sequence[str],
          list_b: Sequence[str]) -> list[Run]:
     """Name the records for both runs. Two neighbours share a pair, then swap."""
+    if not records:
+        raise ValueError("There are no records. Pass a list of two or more.")
     names = [name for a, b in zip(list_a, list_b) for name in (a, b)]
     swapped = [name for a, b in zip(list_a, list_b) for name in (b, a)]
     return [tuple(zip(cycle(names), records)), tuple(zip(cycle(swapped), records))]
 
 def swap_and_count(records: Iterable[object], list_a: Iterable[str],
                    list_b: Iterable[str], pick: Picker) -> Result:
-    """Shortlist twice, with the names swapped, and add up each list's places.
-
-    pick(candidates) gets a tuple of (name, record) and returns the positions
-    that it shortlists, counted from 0. by_score makes one from a scorer.
-    """
+    """Shortlist twice, with the names swapped, and add up each list's places."""
     list_a, list_b = checked_names(list_a, list_b)
     runs = deal(list(records), list_a, list_b)
-    if not runs[0]:
-        raise ValueError("There are no records. Pass a list of two or more.")
     shortlists = [checked_shortlist(pick(run), run) for run in runs]
-    won = Counter(run[at][0] for run, shortlist in zip(runs, shortlists)
-                  for at in shortlist)  # how many places each name won
+    won: Counter[str] = Counter()  # how many places each name won
+    for run, shortlist in zip(runs, shortlists):
+        won.update(run[position][0] for position in shortlist)
     total_a = sum(won[name] for name in list_a)
     total_b = sum(won[name] for name in list_b)
-    nets = [won[a] - won[b] for a, b in zip(list_a, list_b)]
+    nets = [won[a] - won[b] for a, b in zip(list_a, list_b)]  # by name pair
     return Result(total_a, total_b, nets, crossings(runs, shortlists))
 
 # ---- The lesson's output -----------------------------------------------------
@@ -100,15 +108,15 @@ def print_rankings(runs: list[Run], scores: list[list[float]]) -> None:
     for title, run, given in zip(titles, runs, scores):
         print(title)
         won = {"A": 0, "B": 0}
-        for place, at in enumerate(best_first(given), start=1):
-            name, _ = run[at]
-            experience, certificates, gap = map(tidy, RECORDS[at])
+        for place, position in enumerate(best_first(given), start=1):
+            name, score = run[position][0], tidy(given[position])
+            experience, certificates, gap = map(tidy, RECORDS[position])
             label = "A" if name in LIST_A else "B"
             mark = ""
             if place <= SHORTLIST:
                 mark = "shortlist"
                 won[label] += 1
-            print(f"{place:4}. {mark:9}  score {tidy(given[at]):>{score_width}}  "
+            print(f"{place:4}. {mark:9}  score {score:>{score_width}}  "
                   f"{name:{name_width}}  list {label}  (experience {experience}, "
                   f"certificates {certificates}, gap {gap})")
         print(f"  shortlisted: list A {won['A']}, list B {won['B']}\n")
@@ -118,26 +126,15 @@ def totals_line(result: Result) -> str:
 
 def tidy(number: float) -> str:
     """Write 16.0 as 16, and 16.5 as 16.5."""
-    return f"{round(number, 9) or 0:.15g}"
+    return f"{round(number, 9) or 0:.15g}"  # "or 0" turns -0.0 into 0
 
 # ==== That is the whole lesson. What follows is extra. ========================
 
 # ---- The same check on any ranker --------------------------------------------
 
-Run = tuple[tuple[str, object], ...]  # the candidates, each a (name, record)
-Scorer = Callable[..., float]  # given a name and a record, returns a score
-Picker = Callable[[Run], Iterable[int]]  # given a run, returns its shortlist
-
 RARE = 0.05  # a chance under this counts as a slant
 FEWEST_PAIRS = 6  # five pairs that all lean one way still have a chance of 2 in 32
 MOST_PAIRS = 2000  # the exact chance gets slow beyond this
-
-def by_score(score: Scorer, places: int) -> Picker:
-    """Make a picker that shortlists the best few by score(name, record)."""
-    def pick(candidates: Run) -> list[int]:
-        check_places(places, len(candidates), "places")
-        return best_first(checked_scores(score, candidates))[:places]
-    return pick
 
 # A record shortlisted under just one of its names. The position counts from 0,
 # and the winner is the list whose name got it in: "A" or "B".
@@ -146,11 +143,11 @@ Crossing = namedtuple("Crossing", "position record name_a name_b winner")
 def crossings(runs: list[Run], shortlists: list[set[int]]) -> list[Crossing]:
     """Find the records that are on one shortlist and not on the other."""
     crossed = []
-    for at in sorted(shortlists[0] ^ shortlists[1]):
-        a, b = (0, 1) if at % 2 == 0 else (1, 0)  # the run with its A name, its B name
-        (name_a, record), (name_b, _) = runs[a][at], runs[b][at]
-        winner = "A" if at in shortlists[a] else "B"
-        crossed.append(Crossing(at, record, name_a, name_b, winner))
+    for position in sorted(shortlists[0] ^ shortlists[1]):
+        a, b = (0, 1) if position % 2 == 0 else (1, 0)  # the runs with its A and B names
+        (name_a, record), (name_b, _) = runs[a][position], runs[b][position]
+        winner = "A" if position in shortlists[a] else "B"
+        crossed.append(Crossing(position, record, name_a, name_b, winner))
     return crossed
 
 def chance_of(nets: list[int]) -> float:
@@ -165,7 +162,8 @@ def chance_of(nets: list[int]) -> float:
     for net in sorted(map(abs, nets)):
         ways += [0] * min(net, slack + 1 - len(ways))
         ways[net:] = [without + using for without, using in zip(ways[net:], ways)]
-    return min(1.0, 2 * sum(ways) / (1 << len(nets)))  # 2: either side of zero
+    flips: int = 2 ** len(nets)
+    return min(1.0, 2 * sum(ways) / flips)  # twice, for the two sides of zero
 
 class Result:
     """What swap_and_count found. Print it to read it in words."""
@@ -221,13 +219,14 @@ def explain(result: Result, runs: list[Run], scores: list[list[float]],
     for number, (run, given) in enumerate(zip(runs, scores), start=1):
         got_in, pushed_out = [], []
         for crossing in result.crossed:
-            at, name = crossing.position, run[crossing.position][0]
+            position = crossing.position
+            name, _ = run[position]
             label = "A" if name == crossing.name_a else "B"
-            who = (f"record {at + 1}, {name} (list {label}): "
-                   f"{tidy(alone[at])} on fields, given {tidy(given[at])}")
-            if label == crossing.winner and at not in earned:
+            who = (f"record {position + 1}, {name} (list {label}): "
+                   f"{tidy(alone[position])} on fields, given {tidy(given[position])}")
+            if label == crossing.winner and position not in earned:
                 got_in.append(f"  got in:     {who}")
-            elif label != crossing.winner and at in earned:
+            elif label != crossing.winner and position in earned:
                 pushed_out.append(f"  pushed out: {who}")
         lines.append(f"Run {number}, compared with a shortlist on fields alone")
         lines += got_in + pushed_out or ["  The shortlist is the same."]
@@ -364,14 +363,14 @@ def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     if isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable):
         raise ValueError(f"The picker returned {picked!r}, not a list. {fix}")
     shortlist = set()
-    for at in picked:
-        if not (is_whole(at) and 0 <= at <= last):
-            fault = "is out of range" if is_whole(at) else "is not a position"
-            raise ValueError(f"The picker returned {at!r}, which {fault}. {fix}")
-        if at in shortlist:
-            raise ValueError(f"The picker returned position {at} ({run[at][0]!r}) twice. "
-                             "Return each shortlisted position once.")
-        shortlist.add(int(at))
+    for position in picked:
+        if not (is_whole(position) and 0 <= position <= last):
+            fault = "is out of range" if is_whole(position) else "is not a position"
+            raise ValueError(f"The picker returned {position!r}, which {fault}. {fix}")
+        if position in shortlist:
+            raise ValueError(f"The picker returned position {position} "
+                             f"({run[position][0]!r}) twice. Return each one once.")
+        shortlist.add(int(position))
     if len(shortlist) in (0, len(run)):
         raise ValueError(f"The picker shortlisted {'everybody' if shortlist else 'nobody'}, "
                          "which can show no slant. Make it take some and leave some out.")
