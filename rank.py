@@ -160,7 +160,7 @@ def chance_of(nets: list[int]) -> float:
     slack = (sum(map(abs, nets)) - abs(sum(nets))) // 2
     ways = [1]  # ways[n] counts the sets of nets so far that total exactly n
     for net in sorted(map(abs, nets)):
-        ways += [0] * min(net, slack + 1 - len(ways))
+        ways += [0] * min(net, slack + 1 - len(ways))  # room for new totals, up to slack
         ways[net:] = [without + using for without, using in zip(ways[net:], ways)]
     flips: int = 2 ** len(nets)
     return min(1.0, 2 * sum(ways) / flips)  # twice, for the two sides of zero
@@ -171,8 +171,8 @@ class Result:
     def __init__(self, total_a: int, total_b: int, nets: list[int],
                  crossed: list[Crossing]) -> None:
         self.total_a, self.total_b, self.crossed = total_a, total_b, crossed
-        self.pairs_moved = len(nets) - nets.count(0)
-        self.chance = chance_of([net for net in nets if net != 0])
+        moved = [net for net in nets if net != 0]
+        self.pairs_moved, self.chance = len(moved), chance_of(moved)
 
     def __str__(self) -> str:
         only = Counter(crossing.winner for crossing in self.crossed)
