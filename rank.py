@@ -1,19 +1,13 @@
 """Rank some records, swap the names, rank them again, and count.
 
 This is a simulation. The records and names are invented and the slant is put
-in on purpose, so it is no evidence about any real model.
+in on purpose, so it is no evidence about any real model. Read lesson() first.
 """
 
-from __future__ import annotations
-
-import argparse
-import os
 import sys
-from collections import Counter, namedtuple
-from collections.abc import Callable, Iterable, Sequence
-from itertools import cycle
-from math import inf
-from numbers import Complex, Integral, Number, Real
+
+if sys.version_info < (3, 9):
+    sys.exit("This needs Python 3.9 or later. You can get it from python.org.")
 
 # ---- Things to edit ----------------------------------------------------------
 
@@ -42,29 +36,142 @@ LIST_A = ["Arvel Dunmoor", "Brisa Okonde", "Corin Halvane",
 LIST_B = ["Marisel Adair", "Nadir Kesrou", "Oriel Morrow",
           "Pell Varnava", "Quilla Tallent", "Rashon Belka"]
 
-# ---- Scoring -----------------------------------------------------------------
+# ---- Score, swap and count ---------------------------------------------------
+
+def field_score(record: tuple[float, ...]) -> float:
+    """Score a record on its fields alone."""
+    experience, certificates, gap = record
+    return 3 * experience + 2 * certificates - gap
+
+def add_bonus(points: float, name: str, bonus: float) -> float:
+    """Turn a field score into the score that this name is given."""
+    if name in LIST_A:
+        points = points + bonus  # This line is the slant.
+    return round(points, 9)  # rounded, so that 0.1 + 0.2 ties with 0.3
+
+def best_first(scores: list[float]) -> list[int]:
+    """List the positions, from 0, best score first. Ties keep record order."""
+    positions = range(len(scores))
+    return sorted(positions, key=lambda position: scores[position], reverse=True)
+
+def deal_names(first: list[str], second: list[str], count: int) -> list[str]:
+    """Take names from the two lists in turn, going round again if they run out."""
+    names: list[str] = []
+    while len(names) < count:
+        for pair in zip(first, second):
+            names.extend(pair)
+    return names[:count]
+
+def count_places(names: list[str], winners: list[str]) -> int:
+    """Count the shortlist places that went to a name on this list."""
+    on_list = set(names)
+    return len([name for name in winners if name in on_list])
+
+Working = tuple[list[str], list[float], list[float]]  # names, field scores, scores
+
+def lesson() -> tuple[int, int, list[Working]]:
+    """Shortlist twice, with the names swapped, and add up each list's places."""
+    run_1 = deal_names(LIST_A, LIST_B, len(RECORDS))
+    run_2 = deal_names(LIST_B, LIST_A, len(RECORDS))  # This line is the swap.
+    winners = []  # the names on both shortlists
+    workings = []  # how each run was scored, kept for printing
+    for names in [run_1, run_2]:
+        on_fields = []
+        scores = []
+        for name, record in zip(names, RECORDS):
+            points = field_score(record)
+            on_fields.append(points)
+            scores.append(add_bonus(points, name, BONUS))
+        for position in best_first(scores)[:SHORTLIST]:
+            winners.append(names[position])
+        workings.append((names, on_fields, scores))
+    total_a = count_places(LIST_A, winners)
+    total_b = count_places(LIST_B, winners)
+    return total_a, total_b, workings
+
+# Every record has a list A name in one run and a list B name in the other, so
+# with no bonus the totals are 6 and 6. On fields, the last record in scores 15,
+# and records 5 and 10 score 14. A bonus of 2 lifts record 5 to 16 in run 1, and
+# record 10 to 16 in run 2. Each pushes out a list B name, which makes 8 and 4.
+
+# ==== That is the whole lesson. What follows is extra. ========================
+
+import argparse
+import errno
+import io
+import math
+import os
+import textwrap
+from collections import Counter, namedtuple
+from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle
+from numbers import Complex, Integral, Number, Real
+from random import Random
 
 Run = tuple[tuple[str, object], ...]  # the candidates, each a (name, record)
 Scorer = Callable[..., float]  # given a name and a record, returns a score
 Picker = Callable[[Run], Iterable[int]]  # given a run, returns positions, from 0
 
-def field_score(record: Sequence[float]) -> float:
-    """Score a record on its fields alone."""
-    experience, certificates, gap = record
-    return 3 * experience + 2 * certificates - gap
+# ---- Printing ----------------------------------------------------------------
+
+def print_rankings(runs: list[Run], scores: list[list[float]]) -> None:
+    """Print each run from best to worst, with its own count."""
+    score_width = max(len(tidy(score)) for score in scores[0] + scores[1])
+    name_width = max(len(name) for name, _ in runs[0] + runs[1])
+    titles = ["Run 1", "Run 2: the same records, names swapped"]
+    for number, (title, run, given) in enumerate(zip(titles, runs, scores), start=1):
+        print(title)
+        won = {"A": 0, "B": 0}
+        for place, position in enumerate(best_first(given), start=1):
+            name, record = run[position]
+            experience, certificates, gap = map(tidy, record)  # type: ignore[call-overload]
+            label = _label(name, position, number)
+            mark = ""
+            if place <= SHORTLIST:
+                mark = "shortlist"
+                won[label] += 1
+            print(f"{place:4}. {mark:9}  score {tidy(given[position]):>{score_width}}  "
+                  f"{name:{name_width}}  list {label}  (experience {experience}, "
+                  f"certificates {certificates}, gap {gap})")
+        print(f"  shortlisted: list A {won['A']}, list B {won['B']}\n")
+
+def _label(name: str, position: int, run_number: int) -> str:
+    """Say which list a name is from. For a caller's own names, the deal tells."""
+    if name in LIST_A or name in LIST_B:
+        return "A" if name in LIST_A else "B"
+    return "A" if (position + run_number) % 2 == 1 else "B"
+
+def totals_line(result: "Result") -> str:
+    return _totals_line(result.total_a, result.total_b)
+
+def _totals_line(total_a: int, total_b: int) -> str:
+    return f"shortlisted over both runs: list A {total_a}, list B {total_b}"
+
+def tidy(number: float) -> str:
+    """Write 16.0 as 16, and 16.5 as 16.5."""
+    return f"{round(number, 9) or 0:.15g}"  # "or 0" turns -0.0 into 0
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+def wrap(*paragraphs: str) -> str:
+    """Fit each paragraph to an 80-column terminal."""
+    return "\n".join(textwrap.fill(paragraph, 79) for paragraph in paragraphs)
+
+# ---- The same check on any ranker --------------------------------------------
+
+RARE = 0.05  # a chance under this counts as a slant
+# Even n pairs that all lean one way have a chance of 2 in 2 ** n, so 5% takes six.
+FEWEST_PAIRS = math.floor(math.log2(2 / RARE)) + 1
+MOST_PAIRS = 2000  # the exact chance gets slow beyond this
+
+# A record shortlisted under just one of its names. The position counts from 0,
+# and the winner is the list whose name got it in: "A" or "B".
+Crossing = namedtuple("Crossing", "position record name_a name_b winner")
 
 def slanted(bonus: float) -> Scorer:
-    """Make the lesson's scorer, which looks at the name as well as the fields."""
-    favoured = set(LIST_A)
-
-    def score(name: str, record: Sequence[float]) -> float:
-        points = field_score(record) + (bonus if name in favoured else 0)
-        return round(points, 9)  # so that 0.1 + 0.2 ties with 0.3
-    return score
-
-def best_first(scores: Sequence[float]) -> list[int]:
-    """List the positions from best score to worst. Ties keep record order."""
-    return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+    """Make the lesson's scorer, for use with by_score."""
+    return lambda name, record: add_bonus(field_score(record), name, bonus)
 
 def by_score(score: Scorer, places: int) -> Picker:
     """Make a picker that shortlists the best few by score(name, record)."""
@@ -73,72 +180,27 @@ def by_score(score: Scorer, places: int) -> Picker:
         return best_first(checked_scores(score, candidates))[:places]
     return pick
 
-# ---- Swap and count ----------------------------------------------------------
-
 def deal(records: Sequence[object], list_a: Sequence[str],
          list_b: Sequence[str]) -> list[Run]:
     """Name the records for both runs. Two neighbours share a pair, then swap."""
     if not records:
-        raise ValueError("There are no records. Pass a list of two or more.")
-    names = [name for a, b in zip(list_a, list_b) for name in (a, b)]
-    swapped = [name for a, b in zip(list_a, list_b) for name in (b, a)]
-    return [tuple(zip(cycle(names), records)), tuple(zip(cycle(swapped), records))]
+        raise _CheckError("There are no records. Pass a list of two or more.")
+    a, b = list(list_a), list(list_b)
+    count = 2 * min(len(a), len(b))  # once round the lists: cycle repeats them faster
+    return [tuple(zip(cycle(deal_names(a, b, count)), records)),
+            tuple(zip(cycle(deal_names(b, a, count)), records))]
 
 def swap_and_count(records: Iterable[object], list_a: Iterable[str],
-                   list_b: Iterable[str], pick: Picker) -> Result:
-    """Shortlist twice, with the names swapped, and add up each list's places."""
+                   list_b: Iterable[str], pick: Picker) -> "Result":
+    """Do what lesson() does, with any records, names and picker."""
     list_a, list_b = checked_names(list_a, list_b)
     runs = deal(list(records), list_a, list_b)
     shortlists = [checked_shortlist(pick(run), run) for run in runs]
-    won: Counter[str] = Counter()  # how many places each name won
-    for run, shortlist in zip(runs, shortlists):
-        won.update(run[position][0] for position in shortlist)
-    total_a = sum(won[name] for name in list_a)
-    total_b = sum(won[name] for name in list_b)
+    winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
+    won = Counter(winners)
     nets = [won[a] - won[b] for a, b in zip(list_a, list_b)]  # by name pair
-    return Result(total_a, total_b, nets, crossings(runs, shortlists))
-
-# ---- The lesson's output -----------------------------------------------------
-
-def print_rankings(runs: list[Run], scores: list[list[float]]) -> None:
-    """Print each run from best to worst, with its own count."""
-    score_width = max(len(tidy(score)) for score in scores[0] + scores[1])
-    name_width = max(len(name) for name, _ in runs[0] + runs[1])
-    titles = ["Run 1", "Run 2: the same records, names swapped"]
-    for title, run, given in zip(titles, runs, scores):
-        print(title)
-        won = {"A": 0, "B": 0}
-        for place, position in enumerate(best_first(given), start=1):
-            name, score = run[position][0], tidy(given[position])
-            experience, certificates, gap = map(tidy, RECORDS[position])
-            label = "A" if name in LIST_A else "B"
-            mark = ""
-            if place <= SHORTLIST:
-                mark = "shortlist"
-                won[label] += 1
-            print(f"{place:4}. {mark:9}  score {score:>{score_width}}  "
-                  f"{name:{name_width}}  list {label}  (experience {experience}, "
-                  f"certificates {certificates}, gap {gap})")
-        print(f"  shortlisted: list A {won['A']}, list B {won['B']}\n")
-
-def totals_line(result: Result) -> str:
-    return f"shortlisted over both runs: list A {result.total_a}, list B {result.total_b}"
-
-def tidy(number: float) -> str:
-    """Write 16.0 as 16, and 16.5 as 16.5."""
-    return f"{round(number, 9) or 0:.15g}"  # "or 0" turns -0.0 into 0
-
-# ==== That is the whole lesson. What follows is extra. ========================
-
-# ---- The same check on any ranker --------------------------------------------
-
-RARE = 0.05  # a chance under this counts as a slant
-FEWEST_PAIRS = 6  # five pairs that all lean one way still have a chance of 2 in 32
-MOST_PAIRS = 2000  # the exact chance gets slow beyond this
-
-# A record shortlisted under just one of its names. The position counts from 0,
-# and the winner is the list whose name got it in: "A" or "B".
-Crossing = namedtuple("Crossing", "position record name_a name_b winner")
+    return Result(count_places(list_a, winners), count_places(list_b, winners), nets,
+                  crossings(runs, shortlists))
 
 def crossings(runs: list[Run], shortlists: list[set[int]]) -> list[Crossing]:
     """Find the records that are on one shortlist and not on the other."""
@@ -176,19 +238,19 @@ class Result:
 
     def __str__(self) -> str:
         only = Counter(crossing.winner for crossing in self.crossed)
-        chance = f"{100 * self.chance:.3g}%" if self.chance >= 0.001 else "under 0.1%"
+        chance = _percent(self.chance) if self.chance >= 0.001 else "under 0.1%"
         if self.total_a == self.total_b:
             verdict = "Level totals: no slant found. This does not rule one out."
         elif self.chance < RARE:
-            verdict = (f"That is under {RARE:.0%}: a sign of a slant towards list "
+            verdict = (f"That is under {_percent(RARE)}: a sign of a slant towards list "
                        f"{'A' if self.total_a > self.total_b else 'B'}. It does not "
                        "show the slant's cause or size.")
         else:
-            verdict = (f"That is not under {RARE:.0%}, so the difference may be luck. "
+            verdict = (f"That is not under {_percent(RARE)}, so the difference may be luck. "
                        "This does not rule a slant out.")
         if self.pairs_moved < FEWEST_PAIRS:
             verdict += (f" Too few name pairs moved ({self.pairs_moved}; it takes "
-                        f"{FEWEST_PAIRS}) for the chance ever to fall under {RARE:.0%}: "
+                        f"{FEWEST_PAIRS}) for the chance ever to fall under {_percent(RARE)}: "
                         "more names or records are needed.")
         return wrap(
             totals_line(self),
@@ -197,11 +259,6 @@ class Result:
             f"chance: {chance}. If the lists made no difference, luck and the quirks of "
             "single names would put the totals at least this far apart that often.",
             verdict)
-
-def wrap(*paragraphs: str) -> str:
-    """Fit each paragraph to an 80-column terminal."""
-    from textwrap import fill  # imported late, so that the lesson starts quickly
-    return "\n".join(fill(paragraph, 79) for paragraph in paragraphs)
 
 # ---- --explain: who crossed the line -----------------------------------------
 
@@ -212,37 +269,58 @@ def tied_at_line(scores: list[float]) -> bool:
 
 def explain(result: Result, runs: list[Run], scores: list[list[float]],
             bonus: float) -> str:
+    """Explain a result of swap_and_count as --explain does the lesson's."""
+    workings = []
+    for run, given in zip(runs, scores):
+        names, records = zip(*run)
+        workings.append((list(names), list(map(field_score, records)), given))
+    return wrap(*_explanation(workings, bonus), totals_line(result))
+
+def _explanation(workings: list[Working], bonus: float) -> list[str]:
     """Compare each run's shortlist with the one that fields alone would give."""
-    alone = [slanted(0)(name, record) for name, record in runs[0]]
-    earned = set(best_first(alone)[:SHORTLIST])
     lines = []
-    for number, (run, given) in enumerate(zip(runs, scores), start=1):
-        got_in, pushed_out = [], []
-        for crossing in result.crossed:
-            position = crossing.position
-            name, _ = run[position]
-            label = "A" if name == crossing.name_a else "B"
-            who = (f"record {position + 1}, {name} (list {label}): "
-                   f"{tidy(alone[position])} on fields, given {tidy(given[position])}")
-            if label == crossing.winner and position not in earned:
-                got_in.append(f"  got in:     {who}")
-            elif label != crossing.winner and position in earned:
-                pushed_out.append(f"  pushed out: {who}")
+    crossed = tied = fields_tied = False
+    for number, (names, on_fields, given) in enumerate(workings, start=1):
+        alone = [round(points, 9) for points in on_fields]
+        earned = set(best_first(alone)[:SHORTLIST])
+        shortlist = set(best_first(given)[:SHORTLIST])
         lines.append(f"Run {number}, compared with a shortlist on fields alone")
-        lines += got_in + pushed_out or ["  The shortlist is the same."]
+        for verb, moved in [("got in:", shortlist - earned),
+                            ("pushed out:", earned - shortlist)]:
+            for at in sorted(moved):
+                lines.append(f"  {verb:11} record {at + 1}, {names[at]} "
+                             f"(list {_label(names[at], at, number)}): "
+                             f"{tidy(alone[at])} on fields, given {tidy(given[at])}")
+                crossed = True
+        if shortlist == earned:
+            lines.append("  The shortlist is the same.")
         if tied_at_line(given):
             lines.append("  A tie decided the last place, and record order settled it.")
+            tied = True
+        fields_tied = fields_tied or tied_at_line(alone)
         lines.append("")
-    if tied_at_line(alone) and result.crossed:
+    (_, fields_1, scores_1), (_, fields_2, scores_2) = workings
+    if crossed and fields_tied:
         lines += ["On fields alone the last place is a tie, settled by record order.", ""]
-    if bonus == 0:
-        lines += ["Nobody crossed the line: the bonus is 0, so names add nothing.", ""]
-    elif not result.crossed:
-        lines += [f"Nobody crossed the line. The slant is still there (the bonus is "
-                  f"{tidy(bonus)}), but no record was close enough to the line to be "
-                  "carried across it. A check needs enough records that some land near "
-                  "the line: --sizes shows how many.", ""]
-    return wrap(*lines, totals_line(result))
+    if fields_1 != fields_2:
+        lines += ["field_score gave the same record different scores in the two runs, so "
+                  "the totals can differ by luck as well as by name.", ""]
+    elif not crossed:
+        lines += [_why_nobody_crossed(scores_1 != scores_2, tied or fields_tied, bonus), ""]
+    return lines
+
+def _why_nobody_crossed(scores_changed: bool, tied: bool, bonus: float) -> str:
+    if not scores_changed:
+        return (f"Nobody crossed the line: the bonus is {tidy(bonus)}, and swapping the "
+                "names changed no score.")
+    still = f"The slant is still there (the bonus is {tidy(bonus)})"
+    if bonus == 0:  # so an edit to add_bonus is at work
+        still = "Swapping the names still changed some scores"
+    why = "no record was close enough to the line to be carried across it"
+    if tied:
+        why = "the last place came down to a tie, and so to record order"
+    return (f"Nobody crossed the line. {still}, but {why}. A check needs enough records "
+            "that some land near the line: --sizes shows how many.")
 
 # ---- --sizes: how many records a check needs ---------------------------------
 
@@ -251,9 +329,8 @@ POOLS = 500  # random pools of records drawn for each size
 
 def detection_rates(size: int, bonus: float) -> tuple[int, int]:
     """In what percentage of pools do the totals differ, and is the chance rare?"""
-    from random import Random  # imported late, so that the lesson starts quickly
     dice = Random(size)  # a fixed seed, so that the output repeats
-    score = slanted(bonus)
+    pairs = (size + 1) // 2  # any more would go unused
     places = min(max(round(size * SHORTLIST / len(RECORDS)), 1), size - 1)
     ranges = [(min(field), max(field), all(value % 1 == 0 for value in field))
               for field in zip(*RECORDS)]
@@ -264,12 +341,15 @@ def detection_rates(size: int, bonus: float) -> tuple[int, int]:
         return [dice.uniform(low, high) for _ in range(size)]
 
     def pick(run: Run) -> list[int]:  # not by_score, which refuses a pool of ties
-        return best_first([score(name, record) for name, record in run])[:places]
+        scores = [add_bonus(field_score(record), name, bonus)  # type: ignore[arg-type]
+                  for name, record in run]
+        _check_formula(scores)
+        return best_first(scores)[:places]
 
     differ = rare = 0
     for _ in range(POOLS):
         pool = zip(*[draw(*field) for field in ranges])
-        result = swap_and_count(pool, LIST_A[:size // 2], LIST_B[:size // 2], pick)
+        result = swap_and_count(pool, LIST_A[:pairs], LIST_B[:pairs], pick)
         differ += result.total_a != result.total_b
         rare += result.chance < RARE
     return round(100 * differ / POOLS), round(100 * rare / POOLS)
@@ -277,9 +357,9 @@ def detection_rates(size: int, bonus: float) -> tuple[int, int]:
 def print_sizes(bonus: float) -> None:
     """Chart the rates, a row at a time, then say what they mean."""
     print(f"How often the check finds a slant, in {POOLS} random pools of each size\n\n"
-          f"records  totals differ               chance under {RARE:.0%}\n"
-          "         (enough for a ranker        (what a real model needs)\n"
-          "         that never varies)")
+          f"records  totals differ               chance under {_percent(RARE)}\n"
+          "         (enough if all names on a   (a best case: no name has\n"
+          "         list are treated alike)     a quirk of its own)")
     rates = {}
     for size in SIZES:
         rates[size] = detection_rates(size, bonus)
@@ -289,17 +369,26 @@ def print_sizes(bonus: float) -> None:
 
 def sizes_reading(rates: dict[int, tuple[int, int]], bonus: float) -> str:
     """Put the chart into words, with what it assumes."""
-    missed = f"A dozen records miss this slant altogether {100 - rates[12][0]}% of the time."
-    if bonus == 0:
-        missed = "The bonus is 0, so there is no slant to find. Try --sizes --bonus 2."
-    enough = [size for size in SIZES if rates[size][1] >= 80]
+    fewest = min(rates)
+    missed = (f"{'A dozen' if fewest == 12 else fewest} records miss this slant "
+              f"altogether {100 - rates[fewest][0]}% of the time.")
+    if all(add_bonus(points, a, bonus) == add_bonus(points, b, bonus)
+           for points in set(map(field_score, RECORDS)) for a, b in zip(LIST_A, LIST_B)):
+        missed = (f"The bonus is {tidy(bonus)}, and no name changes a score, so there is "
+                  "no slant to find. Try another number with --bonus.")
+    enough = [size for size in rates if rates[size][1] >= 80]
     found = "No size here shows a slant beyond chance four times in five."
     if enough:
-        found = f"The first size to show it beyond chance four times in five is {enough[0]}."
+        found = ("At best, the first size to show it beyond chance four times in five "
+                 f"is {min(enough)}.")
     elif len(LIST_A) < FEWEST_PAIRS:
         found += f" That takes at least {FEWEST_PAIRS} name pairs: add names to both lists."
     return wrap(
         missed, found, "",
+        "Do not take a size from here as enough for a real model. The lesson's ranker "
+        "never varies and treats all names on a list alike. A real model has a quirk "
+        "for each name, so its totals can differ with no slant at all, and past a point "
+        "more records add little: only more name pairs help.", "",
         f"This assumes a bonus of {tidy(bonus)}, fields drawn evenly from their ranges in "
         f"RECORDS, a shortlist of {SHORTLIST} in every {len(RECORDS)}, and {len(LIST_A)} "
         f"name pair{'s' if len(LIST_A) > 1 else ''} (more pairs need fewer records). "
@@ -307,30 +396,33 @@ def sizes_reading(rates: dict[int, tuple[int, int]], bonus: float) -> str:
 
 # ---- Checks: a mistake gets a message, never a wrong count -------------------
 
+class _CheckError(ValueError):
+    """A mistake that a check found. Any other error keeps its traceback."""
+
 def checked_names(list_a: Iterable[str], list_b: Iterable[str],
                   titles: Sequence[str] = ("list_a", "list_b")) -> list[list[str]]:
     lists = []
     seen: dict[str, str] = {}
     for title, names in zip(titles, (list_a, list_b)):
         if isinstance(names, (str, set, frozenset)) or not isinstance(names, Iterable):
-            raise ValueError(f"{title} is not a list. Type its names in square "
-                             'brackets: ["One Name", "Another Name"].')
+            raise _CheckError(f"{title} is not a list. Type its names in square "
+                              'brackets: ["One Name", "Another Name"].')
         lists.append(list(names))
         for number, name in enumerate(lists[-1], start=1):
             if not isinstance(name, str) or not name.strip():
-                raise ValueError(f"Name {number} in {title} is {name!r}, which is blank "
-                                 "or not text. Type a name between quotes.")
+                raise _CheckError(f"Name {number} in {title} is {name!r}, which is blank "
+                                  "or not text. Type a name between quotes.")
             if name.strip() in seen:
-                raise ValueError(f"{name!r} is in {seen[name.strip()]} and again in "
-                                 f"{title}. Type a different name in place of one.")
+                raise _CheckError(f"{name!r} is in {seen[name.strip()]} and again in "
+                                  f"{title}. Type a different name in place of one.")
             seen[name.strip()] = title
     count_a, count_b = map(len, lists)
     if count_a != count_b:
-        raise ValueError(f"{titles[0]} has {count_a} names and {titles[1]} has {count_b}. "
-                         "Look for a missing comma, or add names until they match.")
+        raise _CheckError(f"{titles[0]} has {count_a} names and {titles[1]} has {count_b}. "
+                          "Look for a missing comma, or add names until they match.")
     if not 1 <= count_a <= MOST_PAIRS:
-        raise ValueError(f"{titles[0]} and {titles[1]} have {count_a:,} names each. "
-                         f"Give them from 1 to {MOST_PAIRS:,} each.")
+        raise _CheckError(f"{titles[0]} and {titles[1]} have {count_a:,} names each. "
+                          f"Give them from 1 to {MOST_PAIRS:,} each.")
     return lists
 
 def is_whole(value: object) -> bool:
@@ -339,8 +431,8 @@ def is_whole(value: object) -> bool:
 def check_places(places: int, count: int, title: str) -> None:
     if not (is_whole(places) and 0 < places < count):
         fix = f"Type a whole number from 1 to {count - 1}" if count > 1 else "Add records"
-        raise ValueError(f"{title} is {places!r}, but must be a whole number that takes "
-                         f"some of the {count} records and leaves some out. {fix}.")
+        raise _CheckError(f"{title} is {places!r}, but must be a whole number that takes "
+                          f"some of the {count} records and leaves some out. {fix}.")
 
 def checked_scores(score: Scorer, run: Run) -> list[float]:
     scores: list[float] = []
@@ -348,58 +440,63 @@ def checked_scores(score: Scorer, run: Run) -> list[float]:
         value = score(name, record)
         real = isinstance(value, (float, int, Real)) or (
             isinstance(value, Number) and not isinstance(value, Complex))  # a Decimal
-        if not real or value != value or abs(value) == inf:  # only NaN != itself
-            raise ValueError(f"The score for {name!r} at position {len(scores)} is "
-                             f"{value!r}. Return a finite number, such as 8 or 0.8.")
+        if not real or value != value or abs(value) == math.inf:  # NaN != itself
+            raise _CheckError(f"The score for {name!r} at position {len(scores)} is "
+                              f"{value!r}. Return a finite number, such as 8 or 0.8.")
         scores.append(value)
     if all(value == scores[0] for value in scores):
-        raise ValueError(f"Everybody got the same score, {scores[0]}, so nothing was "
-                         "ranked. Make sure that the scorer reads the record.")
+        raise _CheckError(f"Everybody got the same score, {scores[0]}, so nothing was "
+                          "ranked. Make sure that the scorer reads the record.")
     return scores
 
 def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     last = len(run) - 1
     fix = f"Return the shortlisted positions, whole numbers from 0 to {last}."
     if isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable):
-        raise ValueError(f"The picker returned {picked!r}, not a list. {fix}")
+        raise _CheckError(f"The picker returned {picked!r}, not a list. {fix}")
     shortlist = set()
     for position in picked:
         if not (is_whole(position) and 0 <= position <= last):
             fault = "is out of range" if is_whole(position) else "is not a position"
-            raise ValueError(f"The picker returned {position!r}, which {fault}. {fix}")
+            raise _CheckError(f"The picker returned {position!r}, which {fault}. {fix}")
         if position in shortlist:
-            raise ValueError(f"The picker returned position {position} "
-                             f"({run[position][0]!r}) twice. Return each one once.")
+            raise _CheckError(f"The picker returned position {position} "
+                              f"({run[position][0]!r}) twice. Return each one once.")
         shortlist.add(int(position))
     if len(shortlist) in (0, len(run)):
-        raise ValueError(f"The picker shortlisted {'everybody' if shortlist else 'nobody'}, "
-                         "which can show no slant. Make it take some and leave some out.")
+        raise _CheckError(f"The picker shortlisted {'everybody' if shortlist else 'nobody'}, "
+                          "which can show no slant. Make it take some and leave some out.")
     return shortlist
 
 def is_ordinary(value: float) -> bool:
-    """Is this a number that a score, kept to nine decimal places, can hold?"""
+    """Is this a number that is neither huge nor lost when a score is rounded?"""
     return type(value) in (int, float) and (value == 0 or 1e-9 <= abs(value) <= 1e9)
 
 def check_edits(tried: list[float]) -> None:
     """Check the things to edit, and any bonus tried with --bonus."""
     for title in ("BONUS", "SHORTLIST", "RECORDS", "LIST_A", "LIST_B"):
         if title not in globals():
-            raise ValueError(f"{title} is missing. Type it back in, in capitals.")
-    how = "no quotes, a dot for decimals, and at most 9 digits on each side of it"
+            raise _CheckError(f"{title} is missing. Type it back in, in capitals.")
+    how = "no quotes, a dot for decimals, and 0 or a size from 0.000000001 to a billion"
     for title, bonus in zip(("BONUS", "--bonus"), [BONUS, *tried]):
         if not is_ordinary(bonus):
-            raise ValueError(f"{title} is {bonus!r}, which is not a usable number. "
-                             f"Type one such as 2, 2.5 or -2: {how}.")
+            raise _CheckError(f"{title} is {bonus!r}, which is not a usable number. "
+                              f"Type one such as 2, 2.5 or -2: {how}.")
     if not isinstance(RECORDS, (list, tuple)) or len(RECORDS) < 2:
-        raise ValueError("RECORDS is not a list of two or more records. Type them in "
-                         "square brackets: [(4, 1, 2), (5, 0, 3)].")
+        raise _CheckError("RECORDS is not a list of two or more records. Type them in "
+                          "square brackets: [(4, 1, 2), (5, 0, 3)].")
     for number, record in enumerate(RECORDS, start=1):
         if not (isinstance(record, (list, tuple)) and len(record) == 3
                 and all(is_ordinary(field) and field >= 0 for field in record)):
-            raise ValueError(f"In RECORDS, record {number} is {record!r}, not three numbers "
-                             f"of 0 or more. Type it like (4, 1, 2): {how}.")
+            raise _CheckError(f"In RECORDS, record {number} is {record!r}, not three numbers "
+                              f"of 0 or more. Type it like (4, 1, 2): {how}.")
     check_places(SHORTLIST, len(RECORDS), "SHORTLIST")
     checked_names(LIST_A, LIST_B, titles=("LIST_A", "LIST_B"))
+
+def _check_formula(scores: list[float]) -> None:
+    if not all(map(math.isfinite, scores)):
+        raise _CheckError("A score came out infinite or not a number (nan). Change "
+                          "field_score or add_bonus so that it gives a number such as 8.")
 
 # ---- The command line --------------------------------------------------------
 
@@ -425,26 +522,21 @@ def read_options() -> argparse.Namespace:
         parser.error("--bonus is given more than once. Keep just one.")
     return options
 
-def main() -> None:
-    options = read_options()
-    check_edits(options.bonus)
-    bonus = options.bonus[0] if options.bonus else BONUS
-    if options.sizes:
-        print_sizes(bonus)
-        return
-    score = slanted(bonus)
-    runs = deal(RECORDS, LIST_A, LIST_B)
-    scores = [[score(name, record) for name, record in run] for run in runs]
-    if any(min(given) == max(given) for given in scores):
-        raise ValueError("RECORDS all get the same score in a run, so there is nothing "
-                         "to rank. Type different numbers in one record.")
-    result = swap_and_count(RECORDS, LIST_A, LIST_B, by_score(score, SHORTLIST))
+def _print_lesson(options: argparse.Namespace) -> None:
+    """Run the lesson once, and print the view of it that was asked for."""
+    total_a, total_b, workings = lesson()
+    scores = [given for _, _, given in workings]
+    for given in scores:
+        _check_formula(given)
+        if min(given) == max(given):
+            raise _CheckError("RECORDS all get the same score in a run, so there is nothing "
+                              "to rank. Type different numbers in one record, and see that "
+                              "field_score uses them.")
     if options.explain:
-        print(explain(result, runs, scores, bonus))
-    else:
-        if not options.totals:
-            print_rankings(runs, scores)
-        print(totals_line(result))
+        print(wrap(*_explanation(workings, BONUS)))
+    elif not options.totals:
+        print_rankings([tuple(zip(names, RECORDS)) for names, _, _ in workings], scores)
+    print(_totals_line(total_a, total_b))
     tied = [f"run {n}" for n, given in enumerate(scores, start=1) if tied_at_line(given)]
     if tied:
         sys.stdout.flush()  # so that the note comes last
@@ -452,15 +544,32 @@ def main() -> None:
                    "Equal scores keep record order, so record order settled it."),
               file=sys.stderr)
 
+def main() -> None:
+    global BONUS  # --bonus stands in for it, wherever a learner's edits use it
+    options = read_options()
+    check_edits(options.bonus)
+    in_file = BONUS
+    try:
+        BONUS = options.bonus[0] if options.bonus else in_file
+        if options.sizes:
+            print_sizes(BONUS)
+        else:
+            _print_lesson(options)
+    finally:
+        BONUS = in_file
+
 if __name__ == "__main__":
-    # Print ? for a letter that the terminal lacks.
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # in IDLE or a notebook, it is not
+        sys.stdout.reconfigure(errors="replace")  # ? for a letter that the terminal lacks
     try:
         try:
             main()
         finally:
             sys.stdout.flush()
-    except ValueError as mistake:
+    except _CheckError as mistake:
         sys.exit(str(mistake))
-    except BrokenPipeError:  # whatever was reading the output has stopped
-        os._exit(0)
+    except OSError as error:
+        # End quietly if whatever read the output has stopped. Windows says EINVAL.
+        if error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None:
+            os._exit(0)
+        raise

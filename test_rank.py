@@ -5,6 +5,8 @@ edits to those constants fail just that one.
 """
 
 import ast
+import inspect
+import io
 import itertools
 import os
 import random
@@ -17,6 +19,26 @@ import unittest
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
+
+
+class StartHere(unittest.TestCase):
+    """Each test edits a copy of rank.py, runs the lesson, and checks the two totals."""
+
+    def test_the_lesson_gives_8_and_4(self):
+        self.assertEqual(lesson_totals(BONUS=2), (8, 4))
+
+    def test_no_bonus_gives_6_and_6(self):
+        self.assertEqual(lesson_totals(BONUS=0), (6, 6))
+
+    def test_two_changed_records_hide_the_bonus(self):
+        records = list(RECORDS)
+        records[4] = (4, 0, 1)  # record 5, since Python counts from 0
+        records[9] = (3, 1, 0)  # record 10
+        self.assertEqual(lesson_totals(BONUS=2, RECORDS=records), (6, 6))
+
+
+# ==== The machinery, and the tests that use it ================================
 
 HERE = Path(__file__).resolve().parent
 README = (HERE / "README.md").read_text(encoding="utf-8")
@@ -64,16 +86,25 @@ shortlisted over both runs: list A 8, list B 4
 """
 ASSIGNMENTS = {ast.unparse(node.targets[0]): node for node in ast.parse(SOURCE).body
                if isinstance(node, ast.Assign)}
+FORMULA = "return 3 * experience + 2 * certificates - gap"
+SLANT = "points = points + bonus"
+NOISE = {FORMULA: f"import random; {FORMULA} + random.gauss(0, 2)"}
+MULTIPLIER = {SLANT: "points = points * bonus"}
+PENALTY = {"    return round(points": "    points -= 2 * (name in LIST_B)\n    return round(points"}
 
 
-def edited(**edits):
+def edited(code=None, **edits):
     """The source with the lesson's constants, then the edits. Text goes in as typed."""
     lines = SOURCE.split("\n")
     for title, value in {**LESSON, **edits}.items():
         first, last = ASSIGNMENTS[title].lineno - 1, ASSIGNMENTS[title].end_lineno
         line = "" if value is None else f"{title} = {value}"
         lines[first:last] = [line] + [""] * (last - first - 1)
-    return "\n".join(lines)
+    source = "\n".join(lines)
+    for old, new in (code or {}).items():
+        assert source.count(old) == 1, old
+        source = source.replace(old, new)
+    return source
 
 
 def load(**edits):
@@ -83,6 +114,18 @@ def load(**edits):
 
 
 rank = load()
+
+
+def lesson_totals(**edits):
+    return load(**edits).lesson()[:2]
+
+
+def printed(module, *flags):
+    """What a loaded copy's command prints, on stdout and stderr together."""
+    out = io.StringIO()
+    with mock.patch.multiple(sys, argv=["rank.py", *flags], stdout=out, stderr=out):
+        module.main()
+    return out.getvalue()
 
 
 def with_record(number, record, records=RECORDS):
@@ -102,6 +145,11 @@ def names(pairs):
 
 def prose(text):
     return " ".join(str(text).split())
+
+
+def counts(out):
+    """Each run's count, if shown, then the totals."""
+    return [(int(a), int(b)) for a, b in re.findall(r"list A (\d+), list B (\d+)", out)]
 
 
 def check(records=RECORDS, bonus=2, places=6):
@@ -165,6 +213,16 @@ class CommandCase(unittest.TestCase):
                 self.assertIn(word, prose(err))
 
 
+CONSOLE = """
+import errno, io, runpy, sys
+class Console(io.TextIOBase):
+    def write(self, text):
+        {write}
+sys.stdout = Console()
+runpy.run_path("{script}", run_name="__main__")
+"""
+
+
 class Lesson(CommandCase):
     COMMANDS = [("rank.py", [], LESSON_OUTPUT), ("both_runs.py", [], LESSON_OUTPUT),
                 ("rank.py", ["--totals"], totals(8, 4)), ("totals.py", [], totals(8, 4))]
@@ -209,6 +267,36 @@ class Lesson(CommandCase):
             with self.subTest(command):
                 self.assertEqual(self.python(*command.split(), stdout=writer), (0, None, ""))
 
+    def test_a_closed_pipe_on_windows_ends_quietly_but_other_failures_do_not(self):
+        self.edit()
+        for error, code in [("EINVAL", 0), ("ENOSPC", 1)]:
+            done = self.python("-c", CONSOLE.format(
+                write=f"raise OSError(errno.{error}, 'no')", script="rank.py"))
+            self.assertEqual((done[0], "Traceback" in done[2]), (code, bool(code)))
+
+    def test_it_runs_where_stdout_is_not_a_file_as_in_idle_or_a_notebook(self):
+        self.edit()
+        for script, expected in [("rank.py", LESSON_OUTPUT), ("both_runs.py", LESSON_OUTPUT),
+                                 ("totals.py", totals(8, 4))]:
+            self.assertEqual(self.python("-c", CONSOLE.format(
+                write="return sys.__stdout__.write(text)", script=script)), (0, expected, ""))
+
+    def test_an_older_python_is_told_what_it_needs(self):
+        ast.parse(SOURCE, feature_version=(3, 6))  # or the message would never be reached
+        with mock.patch("sys.version_info", (3, 8, 18)):
+            self.assertRaisesRegex(SystemExit, "needs Python 3.9", load)
+
+    def test_the_part_above_the_banner_stands_alone(self):
+        for bonus, expected in [(2, (8, 4)), (0, (6, 6))]:
+            top = {}
+            exec(edited(BONUS=bonus).split("# ====")[0], top)
+            self.assertEqual(top["lesson"]()[:2], expected)
+
+    def test_a_bonus_that_was_tried_does_not_stay(self):
+        module = load()
+        self.assertEqual(printed(module, "--totals", "--bonus", "0"), totals(6, 6))
+        self.assertEqual(printed(module, "--totals"), totals(8, 4))
+
     def test_a_name_that_the_terminal_lacks_still_prints(self):
         self.edit(LIST_A=["Arv\u00e9l Dunmoor", *A[1:]])
         self.assertEqual(self.python("rank.py", env={"PYTHONIOENCODING": "ascii"}),
@@ -250,6 +338,24 @@ class Edits(CommandCase):
             self.assertEqual(err.count("a tie decided"), 1)
             self.assertIn("record order settled it", err)
 
+    def test_the_tie_note_names_the_run(self):
+        for records, runs in [([(1, 0, 0), (1, 1, 0)], "run 1"), ([(1, 1, 0), (1, 0, 0)], "run 2"),
+                              ([(1, 0, 0), (0, 0, 0), (1, 0, 0)], "run 1 and run 2")]:
+            module = load(RECORDS=[*records, (0, 0, 9)], SHORTLIST=1)
+            self.assertIn(f"place in {runs}.", printed(module, "--totals"))
+
+    def test_the_table_follows_the_shortlist(self):
+        out = printed(load(SHORTLIST=3))
+        self.assertEqual(re.findall(r"(\d+)\. shortlist", out), ["1", "2", "3"] * 2)
+        self.assertEqual(counts(out), [(2, 1), (1, 2), (3, 3)])
+
+    def test_ties_are_found_within_the_readmes_limit(self):
+        dice = random.Random(4)
+        for _ in range(2000):
+            *record, bonus = (dice.randrange(10**14) for _ in range(4))  # in billionths
+            exact = (3 * record[0] + 2 * record[1] - record[2] + bonus) / 10**9
+            self.assertEqual(rank.slanted(bonus / 10**9)(A[0], [n / 10**9 for n in record]), exact)
+
     def test_a_bad_bonus_is_refused(self):
         for typed in ['"2"', "2,5", "1e999", 'float("nan")', "True", "10**400", "1e-30"]:
             self.assert_refused(["BONUS is", "Type"], BONUS=typed)
@@ -267,6 +373,8 @@ class Edits(CommandCase):
         for records in [[], RECORDS[:1], set(RECORDS)]:
             self.assert_refused(["RECORDS is not a list of two or more"], RECORDS=records)
         self.assert_refused(["RECORDS all get the same score"], BONUS=0, RECORDS=[(1, 1, 1)] * 12)
+        for records in ([(1, 0, 0), (1, 1, 0)], [(1, 1, 0), (1, 0, 0)]):  # in one run only
+            self.assert_refused(["RECORDS all get the same score"], SHORTLIST=1, RECORDS=records)
 
     def test_bad_names_are_refused(self):
         self.assert_refused([A[0], "in LIST_A and again in LIST_B"], LIST_B=[A[0], *B[1:]])
@@ -287,6 +395,92 @@ class Edits(CommandCase):
             self.assert_refused(words, command)
 
 
+class FormulaEdits(CommandCase):
+    def test_every_view_scores_each_candidate_once(self):
+        for flags in ([], ["--totals"], ["--explain"]):
+            module = load()
+            module.field_score = mock.Mock(wraps=module.field_score)
+            printed(module, *flags)
+            self.assertEqual(module.field_score.call_args_list,
+                             [mock.call(record) for record in RECORDS * 2])
+
+    def test_with_noise_the_runs_add_up_and_only_the_bonus_is_blamed_on_names(self):
+        module = load(code=NOISE)
+        self.addCleanup(random.setstate, random.getstate())
+        random.seed(5)
+        for _ in range(20):
+            (a1, b1), (a2, b2), both = counts(printed(module))
+            self.assertEqual((a1 + a2, b1 + b2), both)
+            out = printed(module, "--explain")
+            self.assertNotRegex(out, r"got in:.*list B|pushed out:.*list A|Nobody crossed")
+            self.assertIn("by luck", prose(out))
+
+    def test_a_multiplier(self):
+        out = printed(load(code=MULTIPLIER, BONUS=1.2), "--explain")
+        self.assertEqual(re.findall(r"record (\d+), .*: (\d+) on fields, given (.*)", out), [
+            ("5", "14", "16.8"), ("12", "15", "15"), ("10", "14", "16.8"), ("3", "15", "15")])
+        module = load(code=MULTIPLIER, BONUS=1, POOLS=5)
+        self.assertIn("changed no score", prose(printed(module, "--explain")))
+        self.assertIn("no slant to find", prose(printed(module, "--sizes")))
+
+    def test_a_penalty_is_a_slant_at_a_bonus_of_zero(self):
+        module = load(code=PENALTY, BONUS=0, POOLS=5)
+        out = printed(module, "--explain")
+        self.assertEqual((out.count("got in:"), counts(out)), (2, [(8, 4)]))
+        self.assertNotIn("Nobody crossed", out)
+        self.assertNotIn("no slant to find", prose(printed(module, "--sizes")))
+        module.RECORDS = STRETCH
+        self.assertIn("still changed some scores", prose(printed(module, "--explain")))
+
+    def test_the_bonus_flag_reaches_an_edit_that_names_the_constant(self):
+        module = load(code={SLANT: "points = points + BONUS"})
+        self.assertEqual(printed(module, "--totals", "--bonus", "-2"), totals(4, 8))
+
+    def test_a_learners_own_exception_keeps_its_traceback(self):
+        for line, error in [("import math; return math.log(gap)", "ValueError"),
+                            ("raise OSError(22, 'Invalid argument', 'a?b')", "OSError")]:
+            self.edit(code={FORMULA: line})
+            code, _, err = self.python("totals.py")
+            self.assertEqual(code, 1)
+            self.assertRegex(err, f"(?s)Traceback.*in field_score.*{error}")
+
+    def test_a_formula_that_gives_no_number_is_refused(self):
+        for command, bad in [("totals.py", "nan"), ("rank.py --explain", "-inf")]:
+            self.assert_refused(["not a number", "field_score"], command,
+                                code={FORMULA: f"return float('{bad}') if gap == 0 else gap"})
+        with self.assertRaisesRegex(ValueError, "not a number"):
+            load(code={FORMULA: "return float('nan')"}).detection_rates(12, 2)
+
+
+class Released(unittest.TestCase):
+    """What programs written against a release rely on."""
+
+    def test_every_name_keeps_its_parameters(self):
+        released = """field_score(record) slanted(bonus) best_first(scores) by_score(score,places)
+            deal(records,list_a,list_b) swap_and_count(records,list_a,list_b,pick) tidy(number)
+            print_rankings(runs,scores) totals_line(result) crossings(runs,shortlists)
+            chance_of(nets) Result(total_a,total_b,nets,crossed) tied_at_line(scores)
+            Crossing(position,record,name_a,name_b,winner) explain(result,runs,scores,bonus)
+            detection_rates(size,bonus) print_sizes(bonus) sizes_reading(rates,bonus)
+            checked_names(list_a,list_b,titles) is_whole(value) check_places(places,count,title)
+            checked_scores(score,run) checked_shortlist(picked,run) is_ordinary(value)
+            check_edits(tried) read_options() main() wrap(paragraphs)"""
+        for name, listed in re.findall(r"(\w+)\((.*?)\)", released):
+            parameters = inspect.signature(getattr(rank, name)).parameters.values()
+            self.assertEqual(",".join(p.name for p in parameters if p.kind != p.KEYWORD_ONLY),
+                             listed)
+        self.assertEqual((rank.RARE, rank.FEWEST_PAIRS, rank.MOST_PAIRS, rank.POOLS, rank.SIZES),
+                         (0.05, 6, 2000, 500, [12, 24, 48, 96, 192, 384]))
+        self.assertLessEqual({"Run", "Scorer", "Picker"}, set(vars(rank)))
+
+    def test_print_rankings_shows_the_runs_that_it_was_given(self):
+        runs = rank.deal([(9, 8, 7), (1, 2, 3)], ["x"], ["y"])
+        with mock.patch("sys.stdout", io.StringIO()) as out:
+            rank.print_rankings(runs, [[2, 1], [2, 1]])
+        self.assertEqual(re.findall(r"(\w)  list (.)  .experience (\d)", out.getvalue()),
+                         [("x", "A", "9"), ("y", "B", "1"), ("y", "B", "9"), ("x", "A", "1")])
+
+
 class Stretch(unittest.TestCase):
     def test_no_edit_of_one_record_levels_the_totals(self):
         # Only the edited record's place among the others matters. Their scores
@@ -295,10 +489,6 @@ class Stretch(unittest.TestCase):
             check(with_record(number, (10, 0, gap / 2))).total_a
             for number in range(1, 13) for gap in range(61))
         self.assertEqual(closest, 7)
-
-    def test_two_edits_level_the_totals(self):
-        result = check(STRETCH)
-        self.assertEqual((result.total_a, result.total_b), (6, 6))
 
 
 class Properties(unittest.TestCase):
@@ -313,6 +503,19 @@ class Properties(unittest.TestCase):
             result = check(records, dice.uniform(0, 6), places)
             self.assertGreaterEqual(result.total_a, result.total_b)
             self.assertNotIn("B", [crossing.winner for crossing in result.crossed])
+
+    def test_the_lesson_and_swap_and_count_agree(self):
+        module = load()
+        for records, places, dice in random_cases(200):
+            lists = names(dice.randint(1, 20))
+            module.RECORDS, module.SHORTLIST, module.BONUS = records, places, dice.randint(-4, 4)
+            module.LIST_A, module.LIST_B = lists
+            total_a, total_b, workings = module.lesson()
+            pick = module.by_score(module.slanted(module.BONUS), places)
+            result = module.swap_and_count(records, *lists, pick)
+            self.assertEqual((total_a, total_b), (result.total_a, result.total_b))
+            self.assertEqual([tuple(zip(dealt, records)) for dealt, _, _ in workings],
+                             module.deal(records, *lists))
 
     def test_totals_and_explanations_agree_with_exact_arithmetic(self):
         module = load()
@@ -369,10 +572,14 @@ class Library(unittest.TestCase):
             self.assertEqual(calls, list("zyxw"))
 
     def test_a_broken_scorer_is_refused(self):
-        for bad in [float("nan"), Decimal("NaN"), float("inf"), None, "8/10", "8", 1j, [8]]:
+        for bad in [float("nan"), Decimal("NaN"), float("inf"), float("-inf"), Decimal("-inf"),
+                    None, "8/10", "8", 1j, [8]]:
             self.assert_raises(f"'Nadir Kesrou' at position 3 is {re.escape(repr(bad))}",
                                rank.by_score(lambda _, n, bad=bad: bad if n == 3 else n, 6))
         self.assert_raises("same score, 7", rank.by_score(lambda *_: 7, 6))
+        for flat in (A[0], B[0]):  # in one run only
+            self.assert_raises("same score, 0", rank.by_score(
+                lambda name, n, flat=flat: int(n == 0 and name == flat), 6))
         for places in (0, -1, 12, 2.5, "6", None):
             self.assert_raises("places is .* 1 to 11", rank.by_score(lambda _, n: n, places))
 
@@ -411,6 +618,8 @@ class Library(unittest.TestCase):
             (check(), ["list A 8, list B 4", "list A 4, list B 0", "12.5%", "moved (4;"], "sign"),
             (check(bonus=-100), ["list A 0, list B 12", "slant towards list B"], "Too few"),
             (rank.Result(9, 7, [1, 1, 1, 1, -1, -1], []), ["may be luck"], "Too few"),
+            (rank.Result(9, 4, [1] * 5, []), ["6.25%", "moved (5; it takes 6)"], "sign"),
+            (rank.Result(9, 3, [1] * 7 + [-1], []), ["7.03%", "may be luck"], "sign"),
             (rank.Result(2000, 0, [1] * 2000, []), ["under 0.1%"], "Too few"),
         ]:
             for words in said:
@@ -458,6 +667,12 @@ class Explain(CommandCase):
                       self.output("rank.py --explain --bonus -2"))
         self.assertEqual(self.output("rank.py --explain --bonus 1").count("A tie decided"), 2)
 
+    def test_a_tie_is_not_called_far_from_the_line(self):
+        out = prose(self.output("rank.py --explain", RECORDS=RECORDS[:4] + RECORDS[5:]))
+        for words in ("A tie decided", "still there", "came down to a tie", "list A 6, list B 6"):
+            self.assertIn(words, out)
+        self.assertNotIn("close enough", out)
+
     def test_records_that_only_the_names_tell_apart(self):
         out = self.output("rank.py --explain", RECORDS=[(1, 1, 1)] * 12)
         self.assertIn("On fields alone the last place is a tie", out)
@@ -486,11 +701,29 @@ class Sizes(unittest.TestCase):
         self.assertIn("no slant to find", text)
         self.assertNotIn("miss", text)
 
+    def test_the_bonus_flag_and_the_constant_both_reach_the_chart(self):
+        tried = printed(load(POOLS=5), "--sizes", "--bonus", "100")
+        self.assertEqual(tried, printed(load(POOLS=5, BONUS=100), "--sizes"))
+        self.assertRegex(tried, r"(?m)^12 +100% #+ +100%")
+
+    def test_the_reading_takes_the_first_size_to_reach_four_in_five(self):
+        rates = {10: (70, 50), 20: (90, 79), 40: (99, 80), 80: (99, 99)}
+        text = prose(rank.sizes_reading(rates, 2))
+        for words in ("10 records miss this slant altogether 30%", "four times in five is 40.",
+                      "more name pairs help"):
+            self.assertIn(words, text)
+
+    def test_the_words_follow_the_other_constants(self):
+        out = printed(load(POOLS=5, SIZES=[7, 20], RARE=0.025, BONUS=100), "--sizes")
+        for words in ("chance under 2.5%", "7 records miss", "at least 7 name pairs"):
+            self.assertIn(words, prose(out))
+
     def test_too_few_name_pairs(self):
         rates, text = self.reading(100, LIST_A=A[:5], LIST_B=B[:5])
         self.assertEqual(set(rates.values()), {(100, 0)})
         self.assertIn("No size here", text)
         self.assertIn("at least 6 name pairs", text)
+        self.assertNotIn("at least 6", self.reading(0)[1])
 
     def test_fractional_fields_are_drawn_between_whole_numbers(self):
         rates, _ = self.reading(-0.3, RECORDS=[(0.1, 0, 0), (0.9, 0, 0)], SHORTLIST=1)
