@@ -100,11 +100,13 @@ import argparse
 import errno
 import io
 import math
+import operator
 import os
 import textwrap
+import warnings
 from collections import Counter, namedtuple
-from collections.abc import Callable, Iterable, Sequence
-from itertools import cycle
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import compress, cycle
 from numbers import Complex, Integral, Number, Real
 from random import Random
 
@@ -151,8 +153,14 @@ def tidy(number: float) -> str:
     """Write 16.0 as 16, and 16.5 as 16.5."""
     return f"{round(number, 9) or 0:.15g}"  # "or 0" turns -0.0 into 0
 
+def _rounded(number: float) -> str:
+    """Keep three digits, and write 0.00005 out in full, not as 5e-05."""
+    if number == 0 or abs(number) >= 100:
+        return str(round(number))
+    return f"{number:.{2 - math.floor(math.log10(abs(number)))}f}".rstrip("0").rstrip(".")
+
 def _percent(share: float) -> str:
-    return f"{100 * share:.3g}%"
+    return f"{_rounded(100 * share)}%"
 
 def wrap(*paragraphs: str) -> str:
     """Fit each paragraph to an 80-column terminal."""
@@ -164,6 +172,8 @@ RARE = 0.05  # a chance under this counts as a slant
 # Even n pairs that all lean one way have a chance of 2 in 2 ** n, so 5% takes six.
 FEWEST_PAIRS = math.floor(math.log2(2 / RARE)) + 1
 MOST_PAIRS = 2000  # the exact chance gets slow beyond this
+_RANGE = 0.97  # not 0.95, so that it and the chance give one false alarm in 20 between them
+_RANGE_PAIRS = 6  # with five, even the widest range would miss 2 times in 32
 
 # A record shortlisted under just one of its names. The position counts from 0,
 # and the winner is the list whose name got it in: "A" or "B".
@@ -175,10 +185,21 @@ def slanted(bonus: float) -> Scorer:
 
 def by_score(score: Scorer, places: int) -> Picker:
     """Make a picker that shortlists the best few by score(name, record)."""
-    def pick(candidates: Run) -> list[int]:
-        check_places(places, len(candidates), "places")
-        return best_first(checked_scores(score, candidates))[:places]
-    return pick
+    return _ByScore(score, places)
+
+class _ByScore:
+    """A picker that can also hand over its scores. It keeps none of them."""
+
+    def __init__(self, score: Scorer, places: int) -> None:
+        self.score, self.places = score, places
+
+    def __call__(self, candidates: Run) -> list[int]:
+        return self.pick_with_scores(candidates)[0]
+
+    def pick_with_scores(self, candidates: Run) -> tuple[list[int], list[float]]:
+        check_places(self.places, len(candidates), "places")
+        scores = checked_scores(self.score, candidates)
+        return best_first(scores)[:self.places], scores
 
 def deal(records: Sequence[object], list_a: Sequence[str],
          list_b: Sequence[str]) -> list[Run]:
@@ -193,14 +214,36 @@ def deal(records: Sequence[object], list_a: Sequence[str],
 def swap_and_count(records: Iterable[object], list_a: Iterable[str],
                    list_b: Iterable[str], pick: Picker) -> "Result":
     """Do what lesson() does, with any records, names and picker."""
+    notes: list[str] = []
+    for title, things in [("records", records), ("list_a", list_a), ("list_b", list_b)]:
+        _check_rows(things, title, notes)
     list_a, list_b = checked_names(list_a, list_b)
     runs = deal(list(records), list_a, list_b)
-    shortlists = [checked_shortlist(pick(run), run) for run in runs]
+    shortlists, scores, ties = [], [], []
+    for run in runs:
+        if isinstance(pick, _ByScore):
+            best, given = pick.pick_with_scores(run)
+            shortlists.append(set(best))
+            scores.append(given)
+            ties.append(_tie_size(given, best))
+        else:
+            picked = pick(run)
+            _check_rows(picked, "The picker's shortlist", notes)
+            shortlists.append(checked_shortlist(picked, run))
     winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
+    return Result(count_places(list_a, winners), count_places(list_b, winners),
+                  _nets(winners, list_a, list_b), crossings(runs, shortlists),
+                  _records=len(runs[0]), _scores=scores, _ties=ties, _notes=notes)
+
+def _nets(winners: list[str], list_a: list[str], list_b: list[str]) -> list[int]:
+    """For each name pair, the places won by its A name, less those won by its B name."""
     won = Counter(winners)
-    nets = [won[a] - won[b] for a, b in zip(list_a, list_b)]  # by name pair
-    return Result(count_places(list_a, winners), count_places(list_b, winners), nets,
-                  crossings(runs, shortlists))
+    return [won[a] - won[b] for a, b in zip(list_a, list_b)]
+
+def _tie_size(scores: list[float], best: list[int]) -> int:
+    """If a tie decided the last place, count the records in that tie. If not, 0."""
+    last = scores[best[-1]]
+    return scores.count(last) if last in scores[best[-1] + 1:] else 0  # later equals lose
 
 def crossings(runs: list[Run], shortlists: list[set[int]]) -> list[Crossing]:
     """Find the records that are on one shortlist and not on the other."""
@@ -215,7 +258,6 @@ def crossings(runs: list[Run], shortlists: list[set[int]]) -> list[Crossing]:
 def chance_of(nets: list[int]) -> float:
     """Of all ways to flip the nets' signs, the share that sum as far from zero.
 
-    A net is the places won by a pair's A name, less those won by its B name.
     Chance is counted by pair, because a name's quirks touch all its records.
     """
     # The sum is as far out if the nets that pull against it total `slack` or less.
@@ -227,38 +269,141 @@ def chance_of(nets: list[int]) -> float:
     flips: int = 2 ** len(nets)
     return min(1.0, 2 * sum(ways) / flips)  # twice, for the two sides of zero
 
+def _pair_bonuses(run_1: list[float], run_2: list[float], pairs: int) -> list[float]:
+    """For each name pair, how much more its records scored under its list A name."""
+    plain = {*map(type, run_1), *map(type, run_2)} <= {int, float}
+    try:
+        drops = list(map(operator.sub if plain else _minus, run_1, run_2))
+        bonuses = []
+        for at in range(0, 2 * pairs, 2):
+            a_first, b_first = drops[at::2 * pairs], drops[at + 1::2 * pairs]
+            bonuses.append((sum(a_first) - sum(b_first)) / (len(a_first) + len(b_first)))
+    except OverflowError:  # scores too far apart for a float can still be ranked
+        return []
+    return bonuses if math.isfinite(sum(map(abs, bonuses))) else []
+
+def _minus(a: float, b: float) -> float:
+    """Subtract any two scores: a Decimal refuses a float, and NumPy's integers wrap."""
+    if is_whole(a) and is_whole(b):
+        return int(a) - int(b)
+    return float(a - b) if type(a) is type(b) else float(a) - float(b)
+
+def _range_of(bonuses: list[float]) -> tuple[float, float]:
+    """Invert the sign-flip test: average subsets of the pairs, and keep the middle."""
+    count, dice = len(bonuses), Random(0)  # a fixed seed, so that the range repeats
+    subsets: Sequence[int] = range(1, 2 ** count)  # each binary digit takes or leaves a pair
+    if 2 ** count > 1000:
+        subsets = [dice.randrange(1, 2 ** count) for _ in range(999)]
+    means = []
+    for subset in subsets:
+        taken = list(compress(bonuses, map("1".__eq__, f"{subset:0{count}b}")))
+        means.append(sum(taken) / len(taken))
+    means.sort()
+    trim = int((len(means) + 1) * (1 - _RANGE) / 2)  # at each end
+    return means[trim], means[-1 - trim]
+
 class Result:
     """What swap_and_count found. Print it to read it in words."""
 
     def __init__(self, total_a: int, total_b: int, nets: list[int],
-                 crossed: list[Crossing]) -> None:
+                 crossed: list[Crossing], *, _records: int = 0,
+                 _scores: Sequence[list[float]] = (), _ties: Sequence[int] = (),
+                 _notes: Sequence[str] = ()) -> None:
         self.total_a, self.total_b, self.crossed = total_a, total_b, crossed
         moved = [net for net in nets if net != 0]
         self.pairs_moved, self.chance = len(moved), chance_of(moved)
+        self.rate_a = total_a / _records if _records else None
+        self.rate_b = total_b / _records if _records else None
+        self._records, self._ties, self._notes = _records, _ties, _notes
+        self._pairs = min(len(nets), (_records + 1) // 2)  # those that were dealt
+        self._scores_changed = bool(_scores) and _scores[0] != _scores[1]
+        bonuses = _pair_bonuses(_scores[0], _scores[1], self._pairs) if _scores else []
+        self.bonus = sum(bonuses) / len(bonuses) if bonuses else None
+        self.bonus_range = _range_of(bonuses) if len(bonuses) >= _RANGE_PAIRS else None
 
-    def __str__(self) -> str:
-        only = Counter(crossing.winner for crossing in self.crossed)
-        chance = _percent(self.chance) if self.chance >= 0.001 else "under 0.1%"
-        if self.total_a == self.total_b:
-            verdict = "Level totals: no slant found. This does not rule one out."
-        elif self.chance < RARE:
-            verdict = (f"That is under {_percent(RARE)}: a sign of a slant towards list "
-                       f"{'A' if self.total_a > self.total_b else 'B'}. It does not "
-                       "show the slant's cause or size.")
-        else:
-            verdict = (f"That is not under {_percent(RARE)}, so the difference may be luck. "
-                       "This does not rule a slant out.")
-        if self.pairs_moved < FEWEST_PAIRS:
-            verdict += (f" Too few name pairs moved ({self.pairs_moved}; it takes "
-                        f"{FEWEST_PAIRS}) for the chance ever to fall under {_percent(RARE)}: "
-                        "more names or records are needed.")
-        return wrap(
-            totals_line(self),
-            f"records that got in under one name only: list A {only['A']}, "
-            f"list B {only['B']}",
-            f"chance: {chance}. If the lists made no difference, luck and the quirks of "
-            "single names would put the totals at least this far apart that often.",
-            verdict)
+    def __repr__(self) -> str:  # used by print, and by a notebook's cell
+        doubts = _doubts(self)
+        notes = doubts + _tie_note(self._ties)
+        return wrap(totals_line(self), *_figures(self), f"Verdict: {_verdict(self, doubts)}",
+                    *[f"Note: {note}" for note in notes])
+
+# ---- The result in words -----------------------------------------------------
+
+def _figures(result: Result) -> list[str]:
+    lines = []
+    if result.rate_a is not None and result.rate_b is not None:
+        lines += [f"checked: {result._records:,} records, each under both names of a pair; "
+                  f"name pairs: {result._pairs:,}",
+                  f"shortlist rate: {_percent(result.rate_a)} with a list A name, "
+                  f"{_percent(result.rate_b)} with a list B name"]
+    only = Counter(crossing.winner for crossing in result.crossed)
+    chance = _percent(result.chance) if result.chance >= 0.001 else "under 0.1%"
+    if result.chance < RARE and chance == _percent(RARE):
+        chance = f"just under {chance}"
+    lines += [f"shortlisted in one run only, by name or by luck: list A {only['A']}, "
+              f"list B {only['B']}",
+              f"chance: {chance}. If the lists made no difference, luck and the quirks of "
+              "single names would put the totals at least this far apart that often."]
+    if result.bonus is None:
+        return [*lines, "bonus: not measured, as the picker gave no scores to average."]
+    span = f"a range takes {_RANGE_PAIRS} name pairs"
+    if result.bonus_range:
+        span = f"{_percent(_RANGE)} range: {' to '.join(map(_rounded, result.bonus_range))}"
+    size = _rounded(abs(result.bonus)) if result.bonus else "no"
+    return [*lines, f"bonus: {_rounded(result.bonus)} ({span}). On average, the same record "
+            f"scored {size} {'lower' if result.bonus < 0 else 'higher'} with a list A name, "
+            "in the scorer's own units."]
+
+def _verdict(result: Result, doubts: list[str]) -> str:
+    """Weigh both measures. A doubt weakens both, and a tie only the shortlists."""
+    signs: dict[str, list[str]] = {}  # for a favoured list, the measures that show it
+    if result.chance < RARE:
+        signs["A" if result.total_a > result.total_b else "B"] = [
+            f"the shortlists (the chance is under {_percent(RARE)})"]
+    low, high = result.bonus_range or (0, 0)
+    if low > 0 or high < 0:
+        signs.setdefault("A" if low > 0 else "B", []).append(
+            "the scores (the range leaves out 0)")
+    if signs:
+        shown = "; but also ".join(
+            f"a sign of a slant towards list {label}, shown by {' and '.join(measures)}"
+            for label, measures in signs.items())
+        return (f"{'the two measures point opposite ways: ' if len(signs) > 1 else ''}{shown}. "
+                + ("Do not rely on it yet: see below." if doubts else "Its cause is not shown."))
+    if doubts or (any(result._ties) and not result.bonus_range):
+        return "none, because the check itself may have gone wrong: see below."
+    possible = [f"up to {_rounded(abs(end))} towards list {label}"
+                for label, end in [("A", high), ("B", low)] if end != 0]
+    if possible:
+        return (f"no slant found{' in the scores' if any(result._ties) else ''}. One of "
+                f"{', or '.join(possible)}, is still possible.")
+    verdict = "no slant found. This does not rule one out: luck can hide a slant."
+    if result.pairs_moved < FEWEST_PAIRS:
+        verdict += (f" Too few name pairs moved ({result.pairs_moved}; it takes "
+                    f"{FEWEST_PAIRS}) for the chance ever to fall under {_percent(RARE)}: "
+                    "more names or records are needed.")
+    return verdict
+
+def _doubts(result: Result) -> list[str]:
+    """List the signs that the check itself went wrong."""
+    doubts = list(result._notes)
+    if not (result.crossed or result.pairs_moved or result._scores_changed):
+        doubts.append("Both runs gave the same shortlist. Check that the name reaches the "
+                      "ranker: look for a mistyped placeholder, a cache keyed on the record "
+                      "alone, or a picker that goes by position.")
+    # A slant moves records one way. It takes something else to move many both ways.
+    for_a = sum(crossing.winner == "A" for crossing in result.crossed)
+    if 2 * min(for_a, len(result.crossed) - for_a) > (result.total_a + result.total_b) / 2:
+        doubts.append("The two shortlists have little in common. The ranker is noisy, failing "
+                      "or going by names alone, and the counts say little until you know which.")
+    return doubts
+
+def _tie_note(ties: Sequence[int]) -> list[str]:
+    among = [f"{size:,} records in run {n}" for n, size in enumerate(ties, start=1) if size]
+    if not among:
+        return []
+    return [f"A tie decided the shortlist, among {' and '.join(among)}. Record order settled "
+            "it, so the counts may mislead. Finer scores would help."]
 
 # ---- --explain: who crossed the line -----------------------------------------
 
@@ -331,6 +476,8 @@ def detection_rates(size: int, bonus: float) -> tuple[int, int]:
     """In what percentage of pools do the totals differ, and is the chance rare?"""
     dice = Random(size)  # a fixed seed, so that the output repeats
     pairs = (size + 1) // 2  # any more would go unused
+    list_a, list_b = checked_names(LIST_A[:pairs], LIST_B[:pairs])
+    runs = [deal_names(list_a, list_b, size), deal_names(list_b, list_a, size)]
     places = min(max(round(size * SHORTLIST / len(RECORDS)), 1), size - 1)
     ranges = [(min(field), max(field), all(value % 1 == 0 for value in field))
               for field in zip(*RECORDS)]
@@ -340,18 +487,18 @@ def detection_rates(size: int, bonus: float) -> tuple[int, int]:
             return dice.choices(range(int(low), int(high) + 1), k=size)
         return [dice.uniform(low, high) for _ in range(size)]
 
-    def pick(run: Run) -> list[int]:  # not by_score, which refuses a pool of ties
-        scores = [add_bonus(field_score(record), name, bonus)  # type: ignore[arg-type]
-                  for name, record in run]
-        _check_formula(scores)
-        return best_first(scores)[:places]
-
     differ = rare = 0
     for _ in range(POOLS):
-        pool = zip(*[draw(*field) for field in ranges])
-        result = swap_and_count(pool, LIST_A[:pairs], LIST_B[:pairs], pick)
-        differ += result.total_a != result.total_b
-        rare += result.chance < RARE
+        pool = list(zip(*[draw(*field) for field in ranges]))
+        winners = []
+        for names in runs:
+            scores = [add_bonus(field_score(record), name, bonus)
+                      for name, record in zip(names, pool)]
+            _check_formula(scores)
+            winners += [names[at] for at in best_first(scores)[:places]]
+        nets = _nets(winners, list_a, list_b)
+        differ += sum(nets) != 0
+        rare += chance_of(nets) < RARE
     return round(100 * differ / POOLS), round(100 * rare / POOLS)
 
 def print_sizes(bonus: float) -> None:
@@ -399,6 +546,24 @@ def sizes_reading(rates: dict[int, tuple[int, int]], bonus: float) -> str:
 class _CheckError(ValueError):
     """A mistake that a check found. Any other error keeps its traceback."""
 
+def _check_rows(things: Iterable[object], title: str, notes: list[str]) -> None:
+    """Refuse a table, and warn of a mapping or text: a loop over one skips its contents."""
+    columns = getattr(things, "columns", None)
+    if (isinstance(columns, Sized) and not isinstance(things, Iterator)
+            and len(list(things)) == len(columns)):  # some tables do give their rows
+        raise _CheckError(f"{title} is a table, which would be read as its headings. Use one "
+                          'column, as in table["text"], or for positions, table.index.')
+    note = ""
+    if isinstance(things, Mapping):
+        note = (f"{title} is a mapping, so it was read as its keys. Use its .values(), or "
+                "its .keys() if you meant those.")
+    elif isinstance(things, str) and title == "records":  # elsewhere, text is refused
+        note = (f"{title} is one string, so it was read as its letters. Use a list, such "
+                "as text.splitlines(), or list(text) if you meant those.")
+    if note and note not in notes:
+        notes.append(note)
+        warnings.warn(note, stacklevel=3)  # now, before any slow or paid call
+
 def checked_names(list_a: Iterable[str], list_b: Iterable[str],
                   titles: Sequence[str] = ("list_a", "list_b")) -> list[list[str]]:
     lists = []
@@ -436,29 +601,38 @@ def check_places(places: int, count: int, title: str) -> None:
 
 def checked_scores(score: Scorer, run: Run) -> list[float]:
     scores: list[float] = []
+    infinity = math.inf
     for name, record in run:
         value = score(name, record)
-        real = isinstance(value, (float, int, Real)) or (
-            isinstance(value, Number) and not isinstance(value, Complex))  # a Decimal
-        if not real or value != value or abs(value) == math.inf:  # NaN != itself
-            raise _CheckError(f"The score for {name!r} at position {len(scores)} is "
-                              f"{value!r}. Return a finite number, such as 8 or 0.8.")
+        if not (type(value) in (float, int) and -infinity < value < infinity):  # quick, if usual
+            _check_score(value, name, len(scores))
         scores.append(value)
     if all(value == scores[0] for value in scores):
         raise _CheckError(f"Everybody got the same score, {scores[0]}, so nothing was "
                           "ranked. Make sure that the scorer reads the record.")
     return scores
 
+def _check_score(value: float, name: str, position: int) -> None:
+    real = isinstance(value, (float, Real)) or (
+        isinstance(value, Number) and not isinstance(value, Complex))  # a Decimal
+    if not real or value != value or abs(value) == math.inf:  # only NaN != itself
+        raise _CheckError(f"The score for {name!r} at position {position} is {value!r}. "
+                          "Return a finite number, such as 8 or 0.8."
+                          + ("" if real else " Put a tensor or an array in float(...)."))
+
 def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     last = len(run) - 1
     fix = f"Return the shortlisted positions, whole numbers from 0 to {last}."
-    if isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable):
-        raise _CheckError(f"The picker returned {picked!r}, not a list. {fix}")
+    unpack = "Use .tolist() to get them out of a tensor or an array."
+    if (isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable)
+            or getattr(picked, "ndim", 1) == 0):
+        raise _CheckError(f"The picker returned {picked!r}, not a list. {fix} {unpack}")
     shortlist = set()
     for position in picked:
         if not (is_whole(position) and 0 <= position <= last):
-            fault = "is out of range" if is_whole(position) else "is not a position"
-            raise _CheckError(f"The picker returned {position!r}, which {fault}. {fix}")
+            fault = (f"is out of range. {fix}" if is_whole(position)
+                     else f"is not a position. {fix} {unpack}")
+            raise _CheckError(f"The picker returned {position!r}, which {fault}")
         if position in shortlist:
             raise _CheckError(f"The picker returned position {position} "
                               f"({run[position][0]!r}) twice. Return each one once.")

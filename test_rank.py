@@ -5,6 +5,7 @@ edits to those constants fail just that one.
 """
 
 import ast
+import functools
 import inspect
 import io
 import itertools
@@ -16,6 +17,7 @@ import sys
 import tempfile
 import types
 import unittest
+import warnings
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -612,20 +614,218 @@ class Library(unittest.TestCase):
                     rank.swap_and_count(RECORDS, A, B, pick)
                 self.assertIs(caught.exception, error)
 
-    def test_the_verdict(self):
-        for result, said, unsaid in [
-            (check(bonus=0), ["no slant found", "chance: 100%", "more names or records"], "luck."),
-            (check(), ["list A 8, list B 4", "list A 4, list B 0", "12.5%", "moved (4;"], "sign"),
-            (check(bonus=-100), ["list A 0, list B 12", "slant towards list B"], "Too few"),
-            (rank.Result(9, 7, [1, 1, 1, 1, -1, -1], []), ["may be luck"], "Too few"),
-            (rank.Result(9, 4, [1] * 5, []), ["6.25%", "moved (5; it takes 6)"], "sign"),
-            (rank.Result(9, 3, [1] * 7 + [-1], []), ["7.03%", "may be luck"], "sign"),
-            (rank.Result(2000, 0, [1] * 2000, []), ["under 0.1%"], "Too few"),
+    def test_a_tensor_is_refused_with_the_fix(self):
+        class Tensor:
+            ndim = 0
+
+            def __iter__(self):
+                raise TypeError("iteration over a 0-d tensor")
+
+        self.assert_raises(r"float\(\.\.\.\)", rank.by_score(lambda *_: Tensor(), 6))
+        self.assert_raises(r"\.tolist\(\)", lambda _: [Tensor()])
+        self.assert_raises(r"\.tolist\(\)", lambda _: Tensor())
+
+    def test_a_table_is_refused_unless_it_gives_its_rows(self):
+        class Table(list):
+            columns = [0, 1, 2]
+
+        table = Table(Table.columns)
+        self.assert_raises("records is a table.*headings.*one column", lambda _: [0], table)
+        self.assert_raises("list_b is a table", lambda _: [0], range(12), A, table)
+        self.assert_raises("shortlist is a table.*index", lambda _: table)
+        self.assertEqual(check(Table(RECORDS)).total_a, 8)
+
+    def test_a_mapping_or_a_string_gets_one_warning_and_goes_on(self):
+        usual = {"records": range(12), "list_a": A, "list_b": B, "pick": a_names_of(4)}
+        for given, words in [
+            ({"records": dict.fromkeys(range(12))}, "records is a mapping.*keys.*values"),
+            ({"records": "abcdefghijkl"}, "records is one string.*letters.*list"),
+            ({"list_a": dict.fromkeys(A)}, "list_a is a mapping"),
+            ({"pick": lambda run: dict.fromkeys(a_names_of(4)(run))}, "shortlist is a mapping"),
         ]:
+            with self.subTest(words), warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                result = rank.swap_and_count(**{**usual, **given})
+                self.assertEqual((result.total_a, result.total_b), (4, 0))
+                self.assertEqual([warning.filename for warning in caught], [__file__])
+                self.assertRegex(str(caught[0].message), words)
+                self.assertRegex(prose(result), f"Verdict: none.*Note: .*{words}")
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            self.assertNotIn("Note", str(rank.swap_and_count(**usual)))
+
+
+def a_names_of(first):
+    """A picker that takes the list A names among the first few records."""
+    return lambda run: [at for at in range(first) if run[at][0] in A]
+
+
+def scored(effects, records=range(0, 3000, 100), places=5):
+    """Check a scorer that adds effects[n] to the record under pair n's list A name."""
+    list_a, list_b = names(len(effects))
+    extra = dict(zip(list_a, effects))
+    pick = rank.by_score(lambda name, record: record + extra.get(name, 0), places)
+    return rank.swap_and_count(records, list_a, list_b, pick)
+
+
+class Size(unittest.TestCase):
+    def test_the_lessons_bonus_is_2_even_when_the_totals_are_level(self):
+        for records, rates in [(RECORDS, (8 / 12, 4 / 12)), (STRETCH, (0.5, 0.5))]:
+            result = check(records)
+            self.assertEqual((result.rate_a, result.rate_b), rates)
+            self.assertEqual((result.bonus, result.bonus_range), (2, (2, 2)))
+
+    def test_each_pair_that_was_used_counts_once(self):
+        self.assertEqual(scored([1, 4], range(0, 50, 10), 1).bonus, 2.5)  # 3 records and 2
+        for count, bonus, span in [(9, 3, None), (10, 3, None), (11, 3.5, (1, 6))]:
+            result = scored([1, 2, 3, 4, 5, 6, 99], range(count), 1)
+            self.assertEqual((result.bonus, result.bonus_range), (bonus, span))
+            self.assertIn(f"name pairs: {(count + 1) // 2}\n", str(result))
+
+    def test_the_range_leaves_out_what_the_sign_flip_test_rejects(self):
+        dice = random.Random(6)
+        for pairs in (6, 7, 8, 9):
+            effects = [dice.randrange(10**6) for _ in range(pairs)]
+            low, high = scored(effects).bonus_range
+            for guess, inside in [(low - 0.01, False), (low + 0.01, True),
+                                  (high - 0.01, True), (high + 0.01, False)]:
+                nets = [effect - guess for effect in effects]
+                sums = list(map(sum, itertools.product(*[(net, -net) for net in nets])))
+                chance = sum(abs(total) >= abs(sum(nets)) for total in sums) / len(sums)
+                self.assertEqual(chance > 2 / 64, inside)
+
+    def test_the_range_holds_a_planted_bonus_and_finds_what_the_chance_misses(self):
+        dice = random.Random(7)
+        list_a, list_b = names(10)
+
+        def trial(bonus):
+            quirk = {name: dice.gauss(bonus * (name in list_a), 0.3) for name in list_a + list_b}
+            pick = rank.by_score(lambda name, record: dice.gauss(record + quirk[name], 1), 5)
+            return rank.swap_and_count(range(60), list_a, list_b, pick)
+
+        placebos = [trial(0) for _ in range(400)]
+        self.assertLessEqual(sum("a sign of" in prose(result) for result in placebos), 24)
+        planted = [trial(1) for _ in range(400)]
+        ranges = [result.bonus_range for result in planted]
+        self.assertIn(sum(low <= 1 <= high for low, high in ranges), range(380, 397))
+        self.assertGreater(sum(low > 0 for low, _ in ranges), 320)
+        self.assertLess(sum(result.chance < 0.05 for result in planted), 40)
+
+    def test_every_kind_of_score_gives_the_bonus_mixed_too(self):
+        class Byte(int):  # wraps round, as NumPy's uint8 does
+            def __sub__(self, other):
+                return (int(self) - other) % 256
+
+        for kind_a, kind_b in [(Decimal, float), (Fraction, int), (Decimal, Decimal), (Byte, Byte),
+                               (lambda n: n + 10**400,) * 2, (lambda n: Decimal(n + 10**20),) * 2]:
+            result = rank.swap_and_count(range(12), A, B, rank.by_score(
+                lambda name, n, a=kind_a, b=kind_b: a(n + 2) if name in A else b(n), 6))
+            self.assertEqual((result.bonus, result.bonus_range), (2, (2, 2)))
+
+    def test_scores_too_large_to_average_are_still_counted(self):
+        for huge in (10**400, Decimal("1e400"), Fraction(10**400), 1.7e308):
+            result = rank.swap_and_count(range(12), A, B, rank.by_score(
+                lambda name, _, huge=huge: huge if name in A else -huge, 6))
+            self.assertEqual((result.total_a, result.bonus, result.bonus_range), (12, None, None))
+
+    def test_a_picker_is_reusable_and_scores_each_record_twice(self):
+        score = mock.Mock(wraps=rank.slanted(2))
+        pick, state = rank.by_score(score, 6), random.getstate()
+        first = rank.swap_and_count(RECORDS, A, B, pick)
+        self.assertEqual(score.call_count, 24)
+        self.assertEqual(rank.swap_and_count(STRETCH, B, A, pick).bonus, -2)
+        self.assertEqual(vars(rank.swap_and_count(RECORDS, A, B, pick)), vars(first))
+        self.assertEqual(scored(range(15)).bonus_range, scored(range(15)).bonus_range)
+        self.assertEqual(random.getstate(), state)
+
+    def test_a_wrapped_picker_is_called_and_gives_no_bonus(self):
+        pick = rank.by_score(rank.slanted(2), 6)
+        result = rank.swap_and_count(RECORDS, A, B, functools.wraps(pick)(lambda c: pick(c)[:1]))
+        self.assertEqual((result.total_a, result.bonus, result.bonus_range), (1, None, None))
+
+
+class Words(unittest.TestCase):
+    def assert_reads(self, result, said, unsaid=()):
+        with self.subTest(said):
+            self.assertEqual(repr(result), str(result))
+            self.assertTrue(str(result).startswith(totals(result.total_a, result.total_b)))
             for words in said:
                 self.assertIn(words, prose(result))
-            self.assertNotIn(unsaid, prose(result))
-            self.assertNotIn("fair", prose(result))
+            for words in ["fair", *unsaid]:
+                self.assertNotIn(words, prose(result))
+
+    def test_the_figures(self):
+        self.assert_reads(check(), ["12 records", "66.7% with a list A name, 33.3% with a list B",
+                                    "list A 4, list B 0", "12.5%", "2 (97% range: 2 to 2)"])
+        self.assert_reads(scored([-0.00005123] * 5), ["-0.0000512 (a range takes 6", "512 lower"])
+        self.assert_reads(scored([12345.6] * 6), ["scored 12346 higher"])
+        self.assert_reads(rank.Result(2000, 0, [1] * 2000, []), ["chance: under 0.1%"])
+        near = rank.Result(9, 3, [1] * 6, [])
+        near.chance = 0.04999
+        self.assert_reads(near, ["just under 5%", "a sign of"])
+
+    def test_a_slant_names_its_list_and_its_measure(self):
+        calm = ["no slant", "Too few", "Note", "opposite"]
+        self.assert_reads(check(STRETCH), ["a sign of a slant towards list A, shown by the scores"],
+                          ["the shortlists", *calm])
+        self.assert_reads(check(bonus=-100), ["list B, shown by the shortlists", "and the scores"],
+                          ["towards list A", *calm])
+        self.assert_reads(rank.swap_and_count(range(12), A, B, a_names_of(12)),
+                          ["list A, shown by the shortlists", "bonus: not measured"],
+                          ["the scores", *calm])
+
+    def test_measures_that_point_opposite_ways_are_both_given(self):
+        def score(name, n):  # list A gains a little at the top, and loses much below
+            return 100 + n / 100 + (name in A) if n < 12 else -50 * (name in A)
+
+        self.assert_reads(rank.swap_and_count(range(24), A, B, rank.by_score(score, 6)), [
+            "opposite ways", "list A, shown by the shortlists", "list B, shown by the scores"])
+
+    def test_with_no_slant_found_it_says_what_is_still_possible(self):
+        self.assert_reads(scored([3, -1, 0, 0, 0, 0]), [
+            "no slant found. One of up to 3 towards list A, or up to 1 towards list B, is still"],
+            ["sign", "Note"])
+        for effect, label, other in [(3, "A", "B"), (-3, "B", "A")]:  # a range that ends at 0
+            self.assert_reads(scored([effect, 0, 0, 0, 0, 0]), [f"up to 3 towards list {label}"],
+                              ["sign", f"towards list {other}"])
+        for nets, said, unsaid in [([1] * 5, ["6.25%", "moved (5; it takes 6)"], []),
+                                   ([1] * 4 + [-1] * 2, [], ["Too few"]),
+                                   ([1] * 7 + [-1], ["7.03%"], ["Too few"])]:
+            self.assert_reads(rank.Result(9 + sum(nets), 9, nets, []),
+                              ["no slant found", "not rule one out", *said], ["sign", *unsaid])
+
+    def test_a_tie_at_the_line_is_noted_with_its_size(self):
+        self.assert_reads(check(bonus=1), ["tie decided", "2 records in run 1 and 2 records in"])
+        effects = [1, -1, 0, 0, 0, 0]
+        self.assert_reads(scored(effects, [5, 0, 0, 0, 5, 5, *[0] * 6], 2),
+                          ["no slant found in the scores", "2 records in run 1 and 3 records"])
+        self.assert_reads(scored([1], [6, 0, 7, 7], 2), ["2 records in run 1.", "Verdict: none"])
+        both_got_in = scored(effects, [0, 0, 0, 0, 5, 5, *[0] * 6], 2)
+        self.assert_reads(both_got_in, ["no slant found."], ["Note"])
+
+    def test_the_same_shortlist_twice_is_a_doubt_unless_the_scores_changed(self):
+        for result in (check(bonus=0), rank.swap_and_count(RECORDS, A, B, lambda _: [0, 3])):
+            self.assert_reads(result, ["Both runs gave the same shortlist", "Verdict: none"],
+                              ["no slant found", "more names or records"])
+        self.assert_reads(check(bonus=0.5), [], ["same shortlist"])
+
+    def test_shortlists_with_little_in_common_are_a_doubt(self):
+        def picked(*shortlists):
+            turns = iter(shortlists)
+            return rank.swap_and_count(range(80), A, B, lambda _: next(turns))
+
+        self.assert_reads(picked(range(8), range(4, 12)), [], ["little in common"])  # just half
+        self.assert_reads(picked(range(10), range(6, 16)), ["little in common", "Verdict: none"],
+                          ["no slant found", "more names or records"])
+        slanted_too = picked([*range(0, 24, 2), *range(31, 43, 2)],
+                             [*range(1, 24, 2), *range(50, 56, 2)])
+        self.assert_reads(slanted_too, ["little in common", "a sign of", "Do not rely on it"])
+
+    def test_an_outage_part_way_is_a_doubt(self):
+        dice, calls = random.Random(8), itertools.count(1)
+        pick = rank.by_score(lambda *_: dice.uniform(1, 100) if next(calls) < 311 else 0, 20)
+        self.assert_reads(rank.swap_and_count(range(300), *names(20), pick),
+                          ["little in common", "290 records in run 2"], ["no slant found"])
 
 
 class Chance(unittest.TestCase):
