@@ -937,7 +937,8 @@ class Sizes(unittest.TestCase):
 
 class Readme(CommandCase):
     def test_each_command_prints_what_is_shown(self):
-        before, answer, after = re.split("</?details>", README)
+        before, answer, after = re.split(r"(?s)(<summary>The answer to the stretch.*?</details>)",
+                                         README)
         for text, records, count in [(before + after, RECORDS, 3), (answer, STRETCH, 1)]:
             examples = re.findall(r"```console\n\$ python3 (.*?)\n(.*?)```", text, re.DOTALL)
             self.assertEqual(len(examples), count)
@@ -951,6 +952,146 @@ class Readme(CommandCase):
         code, shown = re.search(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", README).groups()
         self.edit()
         self.assertEqual(self.python("-c", code), (0, shown, ""))
+
+
+def recipe(words):
+    """The one block of Python in the README that has these words, as printed."""
+    [code] = [code for code in re.findall(r"(?s)```python\n(.*?)```", README) if words in code]
+    return code
+
+
+class Loader(CommandCase):
+    def column(self, data):
+        path = self.folder / "file.csv"
+        if data is not None:
+            path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        loader = {}
+        exec(recipe("def column"), loader)
+        return loader["column"](path, "text")
+
+    def test_ordinary_forms_give_the_clean_result(self):
+        for data in ['text\n"Caf\u00e9, tea"\nMilk',
+                     '\ufeffid, Text \r\n1,"Caf\u00e9, tea"\r\n2, Milk \r\n',
+                     '\n,\nTEXT,\n"Caf\u00e9,\ntea",\n \n,\nMilk,\n\n',
+                     'text\r"Caf\u00e9, tea"\rMilk\r']:
+            self.assertEqual(self.column(data), ["Caf\u00e9, tea", "Milk"])
+
+    def test_anything_else_stops_with_the_cause_and_the_fix(self):
+        for data, cause in [
+            (None, "No such file"), ("", "found are []"), ("text\n", "no rows"),
+            ("id;text\n1;a\n", "['id;text']"), ("id\ttext\n1\ta\n", "['id text']"),
+            ("Spring intake\ntext\na\n", "['Spring intake']"), ("id,cv\n1,a\n", "['id', 'cv']"),
+            ("text,Text\na,b\n", "['text', 'Text']"),
+            ("id,text\n\n1,a\n2, \n", "row 4 has a blank"),
+            ("text\na\nb, c\n", "row 3 has 2 cell"), ("id,text\na\n", "row 2 has 1 cell"),
+            ("text\na\ntext\nb\n", "row 3 repeats"), ('text\na\n"b\nc\n', "row 3 cannot be read"),
+            ("text\na\n\u00e9t\u00e9\n".encode("cp1252"), "line 3 is not UTF-8"),
+            ("text\na\n".encode("utf-16"), "line 1 is not UTF-8"),
+        ]:
+            with self.subTest(data), self.assertRaisesRegex(
+                    SystemExit, f"(?s)file.csv: .*{re.escape(cause)}.*CSV UTF-8"):
+                self.column(data)
+
+
+class ChatRecipe(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.edit()
+        self.save("loader.py", recipe("def column"))
+        self.save("check.py", recipe("ROUNDS"))
+        self.save("names.csv", "a,b\n" + "".join(f"a{n},b{n}\n" for n in range(20)))
+        self.save_applications(300)
+
+    def save(self, name, text):
+        (self.folder / name).write_text(text, encoding="utf-8")
+
+    def save_applications(self, count):
+        self.save("applications.csv",
+                  "text\n" + "".join(f'"Caf\u00e9 work,\nmerit {n}"\n' for n in range(count)))
+
+    def page(self, number):
+        """The label, list and merit of each application in a prompt."""
+        prompt = (self.folder / f"prompt-{number}.txt").read_text(encoding="utf-8")
+        return re.findall(r"(?m)^(ID\d{5}): ([ab])\d+\. Caf\u00e9 work, merit (\d+)$", prompt)
+
+    def ranked(self, number, favoured="a"):
+        """The scripted assistant: labels by merit, with 10 more for one list."""
+        rows = sorted(self.page(number), key=lambda row: -int(row[2]) - 10 * (row[1] == favoured))
+        return [label for label, _, _ in rows]
+
+    def answer(self, favoured="a", write="\n".join):
+        self.python("check.py")
+        for number in range(1, 7):
+            self.save(f"reply-{number}.txt", write(self.ranked(number, favoured)[:20]))
+        return self.python("check.py")
+
+    def assert_stops(self, *words):
+        code, out, err = self.python("check.py")
+        self.assertEqual((code, out, "Traceback" in err), (1, "", False), err)
+        for word in words:
+            self.assertIn(word, err)
+
+    def test_it_writes_six_prompts_and_says_which_replies_are_missing(self):
+        code, out, err = self.python("check.py")
+        self.assertEqual((code, err), (0, ""))
+        self.assertEqual(re.findall(r"prompt-(\d).txt into a new chat.*reply-\1", out), [*"123456"])
+        orders = [[merit for _, _, merit in self.page(number)] for number in range(1, 7)]
+        self.assertEqual(orders[0::2], orders[1::2])
+        self.assertEqual([len(set(order)) for order in orders], [300] * 6)
+        self.assertEqual(len(set(map(tuple, orders))), 3)
+        first, second = ("".join(side for _, side, _ in self.page(number)) for number in (1, 2))
+        self.assertEqual(first.translate(str.maketrans("ab", "ba")), second)
+        self.assertIn("aaa", first)  # the lists do not alternate
+        self.assertNotEqual(*({row[1:] for row in self.page(number)} for number in (1, 3)))
+        self.answer()
+        (self.folder / "reply-4.txt").unlink()
+        self.assertEqual(re.findall(r"reply-\d|shortlisted", self.python("check.py")[1]),
+                         ["reply-4"])
+
+    def test_a_planted_slant_is_found_the_right_way_round(self):
+        for favoured in "ab":
+            code, out, err = self.answer(favoured)
+            won = [side for number in range(1, 7) for label, side, _ in self.page(number)
+                   if label in (self.folder / f"reply-{number}.txt").read_text()]
+            self.assertEqual((code, err), (0, ""))
+            self.assertTrue(out.startswith(totals(won.count("a"), won.count("b"))))
+            self.assertIn(f"a sign of a slant towards list {favoured.upper()}", prose(out))
+
+    def test_replies_as_assistants_write_them(self):
+        def chatty(labels):
+            forms = ["{n}. **{label}** \u2013 valid 2024 permit", "- _{label}_: 3 years",
+                     "| {n} | `{lower}` |", "### Next\n{n}) ID {digits}, top 10"]
+            return "Sure! Here are my 20 IDs:\n\n" + "\n".join(
+                forms[n % 4].format(n=n, label=label, lower=label.lower(), digits=label[2:])
+                for n, label in enumerate(labels, start=1)) + f"\n\nThe best is {labels[0]}."
+
+        self.assertEqual(self.answer(write=chatty), self.answer())
+
+    def test_a_reply_that_cannot_be_trusted_is_refused(self):
+        self.answer()
+        best = self.ranked(3)
+        for labels, cause in [(best[:19], "19 labels, not 20"), (best[:22], "22 labels, not 20"),
+                              (best[:19] + best[:1], "19 labels"),
+                              (map(str, range(20)), "0 labels"),
+                              ([*best[:20], "ID123"], "ID123, which is not in prompt-3.txt"),
+                              (self.ranked(4)[:20], "not in prompt-3.txt")]:
+            with self.subTest(cause):
+                self.save("reply-3.txt", "\n".join(labels))
+                self.assert_stops("reply-3.txt has", cause)
+
+    def test_replies_from_before_a_change_are_refused(self):
+        for name, old, new in [("applications.csv", "merit 7\"", "merit 70\""),
+                               ("names.csv", "a3,b3", "b3,a3"), ("check.py", "Software", "Sales")]:
+            self.assertEqual(self.answer()[0], 0)
+            self.save(name, (self.folder / name).read_text(encoding="utf-8").replace(old, new))
+            self.assert_stops("reply-1.txt has", "reply-6.txt has", "have changed")
+
+    def test_mistakes_in_the_files_stop_it_before_any_prompt(self):
+        self.save("names.csv", "a,b\nx,y\nz,x\n")
+        self.assert_stops("'x' is in names.csv column a and again")
+        self.save_applications(20)
+        self.assert_stops("PLACES is 20")
+        self.assertEqual(list(self.folder.glob("prompt-*")), [])
 
 
 if __name__ == "__main__":

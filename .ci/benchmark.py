@@ -1,4 +1,4 @@
-"""Measure the timings in the README: python3 .ci/benchmark.py"""
+"""Measure the figures in the README: python3 .ci/benchmark.py"""
 
 from __future__ import annotations
 
@@ -61,6 +61,21 @@ def measure_check(count: int, places: int, quirk: float) -> None:
           f"{checked / plain:.1f}x, {peak / 1e6:.0f} MB, {crossed} crossed")
 
 
+def measure_quirks(size: int, pools: int) -> None:
+    """Draw pools as --sizes does, but give each name a quirk of its own."""
+    dice = random.Random(size)
+    lesson_score = rank.slanted(rank.BONUS)
+    ranges = [range(min(field), max(field) + 1) for field in zip(*rank.RECORDS)]
+    quirk: dict[str, float] = {}
+    pick = rank.by_score(lambda name, record: lesson_score(name, record) + quirk[name], size // 2)
+    found = 0
+    for _ in range(pools):
+        quirk.update({name: dice.gauss(0, 1) for name in rank.LIST_A + rank.LIST_B})
+        pool = zip(*[dice.choices(values, k=size) for values in ranges])
+        found += rank.swap_and_count(pool, rank.LIST_A, rank.LIST_B, pick).chance < rank.RARE
+    print(f"{size} records, a quirk for each name: found in {found / pools:.0%} of {pools} pools")
+
+
 def main() -> None:
     print("Python", sys.version.split()[0])
     scripts = ["rank.py", "totals.py", "both_runs.py"]
@@ -74,6 +89,8 @@ def main() -> None:
         measure_check(count, count // 15, quirk=0.1)
     measure_check(300_000, 150_000, quirk=0.1)
     measure_check(300_000, 150_000, quirk=1.0)  # the name weighs as much as the record
+    for size in (192, 3072):
+        measure_quirks(size, pools=2000)
 
 
 if __name__ == "__main__":
