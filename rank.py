@@ -451,7 +451,7 @@ def _explanation(workings: list[Working], bonus: float) -> list[str]:
         lines += ["field_score gave the same record different scores in the two runs, so "
                   "the totals can differ by luck as well as by name.", ""]
     elif not crossed:
-        lines += [_why_nobody_crossed(scores_1 != scores_2, tied or fields_tied, bonus), ""]
+        lines += [_why_nobody_crossed(scores_1 != scores_2, tied, bonus), ""]
     return lines
 
 def _why_nobody_crossed(scores_changed: bool, tied: bool, bonus: float) -> str:

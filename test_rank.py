@@ -635,6 +635,11 @@ class Library(unittest.TestCase):
         self.assert_raises("shortlist is a table.*index", lambda _: table)
         self.assertEqual(check(Table(RECORDS)).total_a, 8)
 
+        class Cursor(itertools.chain):  # gives its rows only once
+            columns = Table.columns
+
+        self.assertEqual(check(Cursor(RECORDS)).total_a, 8)
+
     def test_a_mapping_or_a_string_gets_one_warning_and_goes_on(self):
         usual = {"records": range(12), "list_a": A, "list_b": B, "pick": a_names_of(4)}
         for given, words in [
@@ -693,6 +698,15 @@ class Size(unittest.TestCase):
                 sums = list(map(sum, itertools.product(*[(net, -net) for net in nets])))
                 chance = sum(abs(total) >= abs(sum(nets)) for total in sums) / len(sums)
                 self.assertEqual(chance > 2 / 64, inside)
+
+    def test_a_range_from_random_subsets_is_close_to_the_one_from_all(self):
+        dice = random.Random(9)
+        for _ in range(10):
+            effects = [dice.randrange(10**6) for _ in range(12)]
+            low, high = scored(effects).bonus_range
+            inside = [low <= sum(subset) / size <= high for size in range(1, 13)
+                      for subset in itertools.combinations(effects, size)]
+            self.assertAlmostEqual(sum(inside) / len(inside), 0.97, delta=0.015)
 
     def test_the_range_holds_a_planted_bonus_and_finds_what_the_chance_misses(self):
         dice = random.Random(7)
