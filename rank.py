@@ -601,10 +601,10 @@ def check_places(places: int, count: int, title: str) -> None:
 
 def checked_scores(score: Scorer, run: Run) -> list[float]:
     scores: list[float] = []
-    infinity = math.inf
+    usual, low, high = (float, int), -math.inf, math.inf  # made once, for speed
     for name, record in run:
         value = score(name, record)
-        if not (type(value) in (float, int) and -infinity < value < infinity):  # quick, if usual
+        if not (type(value) in usual and low < value < high):  # quick, if usual
             _check_score(value, name, len(scores))
         scores.append(value)
     if all(value == scores[0] for value in scores):

@@ -52,7 +52,7 @@ def measure_check(count: int, places: int, quirk: float) -> None:
     def check() -> rank.Result:
         return rank.swap_and_count(records, list_a, list_b, rank.by_score(score, places))
 
-    plain, checked = fastest([score_and_sort, check], 5)
+    plain, checked = fastest([score_and_sort, check], 15)
     tracemalloc.start()
     crossed = len(check().crossed)
     peak = tracemalloc.get_traced_memory()[1]
@@ -79,7 +79,7 @@ def measure_quirks(size: int, pools: int) -> None:
 def main() -> None:
     print("Python", sys.version.split()[0])
     scripts = ["rank.py", "totals.py", "both_runs.py"]
-    bare, *starts = fastest([python("-c", "pass"), *map(python, scripts)], 40)
+    bare, *starts = fastest([python("-c", "pass"), *map(python, scripts)], 120)
     for script, start in zip(scripts, starts):
         print(f"{script}: {1000 * start:.0f} ms, {start / bare:.1f}x python -c pass")
     for bonus in ("2", "2.5"):
