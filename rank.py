@@ -73,7 +73,7 @@ def lesson() -> tuple[int, int, list[Working]]:
     """Shortlist twice, with the names swapped, and add up each list's places."""
     run_1 = deal_names(LIST_A, LIST_B, len(RECORDS))
     run_2 = deal_names(LIST_B, LIST_A, len(RECORDS))  # This line is the swap.
-    winners = []  # the names on both shortlists
+    winners = []  # every shortlisted name, from run 1 and then run 2
     workings = []  # how each run was scored, kept for printing
     for names in [run_1, run_2]:
         on_fields = []
@@ -90,7 +90,7 @@ def lesson() -> tuple[int, int, list[Working]]:
     return total_a, total_b, workings
 
 # Every record has a list A name in one run and a list B name in the other, so
-# with no bonus the totals are 6 and 6. On fields, the last record in scores 15,
+# with no bonus the totals are 6 and 6. On fields alone, sixth place scores 15,
 # and records 5 and 10 score 14. A bonus of 2 lifts record 5 to 16 in run 1, and
 # record 10 to 16 in run 2. Each pushes out a list B name, which makes 8 and 4.
 
