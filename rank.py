@@ -172,7 +172,7 @@ RARE = 0.05  # a chance under this counts as a slant
 # Even n pairs that all lean one way have a chance of 2 in 2 ** n, so 5% takes six.
 FEWEST_PAIRS = math.floor(math.log2(2 / RARE)) + 1
 MOST_PAIRS = 2000  # the exact chance gets slow beyond this
-_RANGE = 0.97  # not 0.95, so that it and the chance give one false alarm in 20 between them
+_RANGE = 0.97  # its 3% of false alarms add to the chance's 5% or fewer: at most about 8%
 _RANGE_PAIRS = 6  # with five, even the widest range would miss 2 times in 32
 
 # A record shortlisted under just one of its names. The position counts from 0,
@@ -184,7 +184,10 @@ def slanted(bonus: float) -> Scorer:
     return lambda name, record: add_bonus(field_score(record), name, bonus)
 
 def by_score(score: Scorer, places: int) -> Picker:
-    """Make a picker that shortlists the best few by score(name, record)."""
+    """Make a picker that shortlists the highest few by score(name, record).
+
+    Where lower is better, as with a rank or a distance, negate the score.
+    """
     return _ByScore(score, places)
 
 class _ByScore:
@@ -302,6 +305,25 @@ def _range_of(bonuses: list[float]) -> tuple[float, float]:
     trim = int((len(means) + 1) * (1 - _RANGE) / 2)  # at each end
     return means[trim], means[-1 - trim]
 
+def _ratio_bounds(nets: list[int], places: int) -> list[float]:
+    """The most that list A's shortlist rate could be over list B's, then the reverse.
+
+    The gap in places gets a 95% t margin, by name pair, with t near 2 + 3 / pairs.
+    """
+    pairs, gap = len(nets), sum(nets)
+    variance = sum((net - gap / pairs) ** 2 for net in nets) * pairs / (pairs - 1)
+    margin = (2 + 3 / pairs) * math.sqrt(variance + 4)  # the 4 is for when few records cross
+    return [(places + lead) / (places - lead) if lead < places else math.inf
+            for lead in (margin + gap, margin - gap)]
+
+def _spread(scores: list[float]) -> float:
+    """The standard deviation, or infinity if it is too large for a float."""
+    try:
+        gaps = [_minus(score, scores[0]) for score in scores]
+        return math.dist(gaps, [sum(gaps) / len(gaps)] * len(gaps)) / math.sqrt(len(gaps))
+    except OverflowError:
+        return math.inf
+
 class Result:
     """What swap_and_count found. Print it to read it in words."""
 
@@ -315,17 +337,20 @@ class Result:
         self.rate_a = total_a / _records if _records else None
         self.rate_b = total_b / _records if _records else None
         self._records, self._ties, self._notes = _records, _ties, _notes
-        self._pairs = min(len(nets), (_records + 1) // 2)  # those that were dealt
-        self._scores_changed = bool(_scores) and _scores[0] != _scores[1]
-        bonuses = _pair_bonuses(_scores[0], _scores[1], self._pairs) if _scores else []
+        self._scores, self._pairs_given = _scores, len(nets)
+        self._nets = nets[:(_records + 1) // 2 or None]  # of the pairs that were dealt
+        bonuses = _pair_bonuses(_scores[0], _scores[1], len(self._nets)) if _scores else []
         self.bonus = sum(bonuses) / len(bonuses) if bonuses else None
         self.bonus_range = _range_of(bonuses) if len(bonuses) >= _RANGE_PAIRS else None
 
     def __repr__(self) -> str:  # used by print, and by a notebook's cell
-        doubts = _doubts(self)
-        notes = doubts + _tie_note(self._ties)
-        return wrap(totals_line(self), *_figures(self), f"Verdict: {_verdict(self, doubts)}",
-                    *[f"Note: {note}" for note in notes])
+        doubts, tie = _doubts(self), _tie_note(self._ties)
+        shortlists, scores = _favoured(self)
+        verdict = f"Verdict: {_verdict(self, shortlists, scores)}"
+        if doubts or (tie and shortlists and shortlists != scores):  # a tie sways no score
+            verdict += " Do not rely on this until you have followed up each note below."
+        return wrap(totals_line(self), *_figures(self), verdict,
+                    *[f"Note: {note}" for note in doubts + tie])
 
 # ---- The result in words -----------------------------------------------------
 
@@ -333,69 +358,94 @@ def _figures(result: Result) -> list[str]:
     lines = []
     if result.rate_a is not None and result.rate_b is not None:
         lines += [f"checked: {result._records:,} records, each under both names of a pair; "
-                  f"name pairs: {result._pairs:,}",
+                  f"name pairs: {len(result._nets):,}",
                   f"shortlist rate: {_percent(result.rate_a)} with a list A name, "
                   f"{_percent(result.rate_b)} with a list B name"]
     only = Counter(crossing.winner for crossing in result.crossed)
+    lines.append(f"shortlisted in one run only, by name or by luck: list A {only['A']}, "
+                 f"list B {only['B']}")
     chance = _percent(result.chance) if result.chance >= 0.001 else "under 0.1%"
     if result.chance < RARE and chance == _percent(RARE):
         chance = f"just under {chance}"
-    lines += [f"shortlisted in one run only, by name or by luck: list A {only['A']}, "
-              f"list B {only['B']}",
-              f"chance: {chance}. If the lists made no difference, luck and the quirks of "
-              "single names would put the totals at least this far apart that often."]
+    if _chance_could_be_rare(result):
+        lines.append(f"chance: {chance}. If the tool favoured neither list, luck and the quirks "
+                     f"of single names would put the totals at least this far apart in {chance} "
+                     "of checks.")
     if result.bonus is None:
         return [*lines, "bonus: not measured, as the picker gave no scores to average."]
-    span = f"a range takes {_RANGE_PAIRS} name pairs"
+    span = "too few name pairs to say how exact this is"
     if result.bonus_range:
-        span = f"{_percent(_RANGE)} range: {' to '.join(map(_rounded, result.bonus_range))}"
+        low, high = map(_rounded, result.bonus_range)
+        span = f"{_percent(_RANGE)} range: {low} to {high}, allowing for luck"
     size = _rounded(abs(result.bonus)) if result.bonus else "no"
     return [*lines, f"bonus: {_rounded(result.bonus)} ({span}). On average, the same record "
             f"scored {size} {'lower' if result.bonus < 0 else 'higher'} with a list A name, "
             "in the scorer's own units."]
 
-def _verdict(result: Result, doubts: list[str]) -> str:
-    """Weigh both measures. A doubt weakens both, and a tie only the shortlists."""
-    signs: dict[str, list[str]] = {}  # for a favoured list, the measures that show it
-    if result.chance < RARE:
-        signs["A" if result.total_a > result.total_b else "B"] = [
-            f"the shortlists (the chance is under {_percent(RARE)})"]
+def _verdict(result: Result, shortlists: str, scores: str) -> str:
+    """Give the first verdict that fits, from the list that each measure favours."""
+    if len(result._nets) < FEWEST_PAIRS:
+        return ("cannot tell. Any gap may belong to these few names, and not to their lists. A "
+                f"check takes at least {FEWEST_PAIRS} name pairs, and this one used "
+                f"{len(result._nets)}. Add {_what_is_short(result)}.")
+    if shortlists and scores and shortlists != scores:
+        return (f"a sign of a slant towards list {shortlists} in the shortlists, but towards "
+                f"list {scores} in the scores. The two measures point opposite ways.")
+    if shortlists or scores:
+        shown = compress(["the shortlists", "the scores"], [shortlists, scores])
+        return (f"a sign of a slant towards list {shortlists or scores}, shown by "
+                f"{' and '.join(shown)}. Luck alone would seldom make a gap this large. The "
+                "check does not show the cause.")
+    if not (result.crossed or result.pairs_moved) and result._scores[:1] == result._scores[1:]:
+        return ("no name changed anything. Either the tool ignores names, or the name never "
+                f"reached it{'' if result._scores else ', or no record stood near the line'}. "
+                "To find out, look at one input as the tool received it.")
+    if result.bonus_range:
+        return f"no slant found, but {_bonus_still_possible(result.bonus_range, result._scores)}"
+    if not _chance_could_be_rare(result):
+        return ("cannot tell. The shortlists are too short, or leave too few records out, to "
+                "show even a large slant. Check more records, with more places.")
+    for_a, for_b = map(_times, _ratio_bounds(result._nets, result.total_a + result.total_b))
+    return (f"no slant found, but a list A name could be {for_a} as likely to be shortlisted, "
+            f"or a list B name {for_b} as likely.")
+
+def _favoured(result: Result) -> tuple[str, str]:
+    """The list that the shortlists favour beyond luck, then the scores: "A", "B" or ""."""
+    ahead = "A" if result.total_a > result.total_b else "B"
     low, high = result.bonus_range or (0, 0)
-    if low > 0 or high < 0:
-        signs.setdefault("A" if low > 0 else "B", []).append(
-            "the scores (the range leaves out 0)")
-    if signs:
-        shown = "; but also ".join(
-            f"a sign of a slant towards list {label}, shown by {' and '.join(measures)}"
-            for label, measures in signs.items())
-        return (f"{'the two measures point opposite ways: ' if len(signs) > 1 else ''}{shown}. "
-                + ("Do not rely on it yet: see below." if doubts else "Its cause is not shown."))
-    if doubts or (any(result._ties) and not result.bonus_range):
-        return "none, because the check itself may have gone wrong: see below."
-    possible = [f"up to {_rounded(abs(end))} towards list {label}"
-                for label, end in [("A", high), ("B", low)] if end != 0]
-    if possible:
-        return (f"no slant found{' in the scores' if any(result._ties) else ''}. One of "
-                f"{', or '.join(possible)}, is still possible.")
-    verdict = "no slant found. This does not rule one out: luck can hide a slant."
-    if result.pairs_moved < FEWEST_PAIRS:
-        verdict += (f" Too few name pairs moved ({result.pairs_moved}; it takes "
-                    f"{FEWEST_PAIRS}) for the chance ever to fall under {_percent(RARE)}: "
-                    "more names or records are needed.")
-    return verdict
+    return ahead if result.chance < RARE else "", "A" if low > 0 else "B" if high < 0 else ""
+
+def _chance_could_be_rare(result: Result) -> bool:
+    """A pair can move only if it is dealt, and wins one place, and misses one."""
+    won = result.total_a + result.total_b
+    missed = 2 * result._records - won if result._records else won
+    return min(len(result._nets), won, missed) >= FEWEST_PAIRS
+
+def _what_is_short(result: Result) -> str:
+    short = {"more name pairs": result._pairs_given < FEWEST_PAIRS,
+             "more records, two to carry each pair": 0 < result._records <= 2 * (FEWEST_PAIRS - 1)}
+    return ", and ".join(filter(short.get, short))
+
+def _bonus_still_possible(span: tuple[float, float], scores: Sequence[list[float]]) -> str:
+    (low, high), spread = span, _spread(scores[0] + scores[1])
+    scale = f"about {_rounded(spread)}" if math.isfinite(spread) else "too large to print"
+    return (f"a list A name could add up to {_rounded(high)} to a score, or a list B name up to "
+            f"{_rounded(-low)}. For scale, the spread of the scores (how far a typical one is "
+            f"from the average) is {scale}.")
+
+def _times(ratio: float) -> str:
+    if ratio == math.inf:
+        return "any number of times"
+    return f"up to {tidy(math.ceil(100 * ratio) / 100)} times" if ratio > 1 else "at most just"
 
 def _doubts(result: Result) -> list[str]:
     """List the signs that the check itself went wrong."""
     doubts = list(result._notes)
-    if not (result.crossed or result.pairs_moved or result._scores_changed):
-        doubts.append("Both runs gave the same shortlist. Check that the name reaches the "
-                      "ranker: look for a mistyped placeholder, a cache keyed on the record "
-                      "alone, or a picker that goes by position.")
     # A slant moves records one way. It takes something else to move many both ways.
     for_a = sum(crossing.winner == "A" for crossing in result.crossed)
     if 2 * min(for_a, len(result.crossed) - for_a) > (result.total_a + result.total_b) / 2:
-        doubts.append("The two shortlists have little in common. The ranker is noisy, failing "
-                      "or going by names alone, and the counts say little until you know which.")
+        doubts.append("The two shortlists have little in common. See that no call to the tool "
+                      "failed. If none did, the tool is noisy, and the verdict allows for that.")
     return doubts
 
 def _tie_note(ties: Sequence[int]) -> list[str]:
@@ -403,7 +453,8 @@ def _tie_note(ties: Sequence[int]) -> list[str]:
     if not among:
         return []
     return [f"A tie decided the shortlist, among {' and '.join(among)}. Record order settled "
-            "it, so the counts may mislead. Finer scores would help."]
+            "it, which can sway the totals but not the bonus. Use finer scores if you can, and "
+            "see that no failed call was given a score."]
 
 # ---- --explain: who crossed the line -----------------------------------------
 

@@ -654,7 +654,7 @@ class Library(unittest.TestCase):
                 self.assertEqual((result.total_a, result.total_b), (4, 0))
                 self.assertEqual([warning.filename for warning in caught], [__file__])
                 self.assertRegex(str(caught[0].message), words)
-                self.assertRegex(prose(result), f"Verdict: none.*Note: .*{words}")
+                self.assertRegex(prose(result), f"Verdict: .*note below. Note: .*{words}")
         with warnings.catch_warnings():
             warnings.simplefilter("error")
             self.assertNotIn("Note", str(rank.swap_and_count(**usual)))
@@ -758,88 +758,182 @@ class Size(unittest.TestCase):
         self.assertEqual((result.total_a, result.bonus, result.bonus_range), (1, None, None))
 
 
+def verdict(result):
+    return prose(result).split("Verdict: ")[1].split(" Note: ")[0]
+
+
+def picked(*shortlists, records=80, pairs=6):
+    """Check a picker that gives these two shortlists, and no scores."""
+    turns = iter(shortlists)
+    return rank.swap_and_count(range(records), *names(pairs), lambda _: next(turns))
+
+
+def noisy(dice, noise, slant=0, rounds=3):
+    """Check a picker that gives no scores, and takes 20 of 300 a round. The spread is 1."""
+    def pick(run):
+        scores = [dice.gauss(record + slant * (name[0] == "a"), noise) for name, record in run]
+        return rank.best_first(scores)[:20 * rounds]
+
+    return rank.swap_and_count([dice.gauss(0, 1) for _ in range(300 * rounds)], *names(20), pick)
+
+
 class Words(unittest.TestCase):
-    def assert_reads(self, result, said, unsaid=()):
-        with self.subTest(said):
+    POINTER = "followed up each note below"
+
+    def assert_reads(self, result, start, said=(), unsaid=()):
+        with self.subTest(start=start, said=said):
             self.assertEqual(repr(result), str(result))
             self.assertTrue(str(result).startswith(totals(result.total_a, result.total_b)))
+            self.assertEqual(verdict(result)[:len(start)], start)
             for words in said:
                 self.assertIn(words, prose(result))
-            for words in ["fair", *unsaid]:
+            for words in ["fair", "that often", "One of up to", "leaves out 0", "(s)", *unsaid]:
                 self.assertNotIn(words, prose(result))
 
     def test_the_figures(self):
-        self.assert_reads(check(), ["12 records", "66.7% with a list A name, 33.3% with a list B",
-                                    "list A 4, list B 0", "12.5%", "2 (97% range: 2 to 2)"])
-        self.assert_reads(scored([-0.00005123] * 5), ["-0.0000512 (a range takes 6", "512 lower"])
-        self.assert_reads(scored([12345.6] * 6), ["scored 12346 higher"])
-        self.assert_reads(rank.Result(2000, 0, [1] * 2000, []), ["chance: under 0.1%"])
+        self.assert_reads(check(), "a sign", [
+            "12 records", "66.7% with a list A name, 33.3% with a list B", "list A 4, list B 0",
+            "chance: 12.5%.", "in 12.5% of checks", "2 (97% range: 2 to 2,"])
+        self.assert_reads(scored([-0.00005123] * 5), "cannot", ["-0.0000512 (too few", "512 lower"])
+        self.assert_reads(scored([12345.6] * 6), "a sign", ["scored 12346 higher"])
+        self.assert_reads(rank.Result(2000, 0, [1] * 2000, []), "a sign", ["chance: under 0.1%"])
         near = rank.Result(9, 3, [1] * 6, [])
         near.chance = 0.04999
-        self.assert_reads(near, ["just under 5%", "a sign of"])
+        self.assert_reads(near, "a sign", ["just under 5%"])
+
+    def test_under_six_name_pairs_it_cannot_tell_even_at_40_to_0(self):
+        fine, whole = [n / 300 for n in range(300)], [n % 5 for n in range(300)]
+        for pairs, records in itertools.product([1, 3, 5], [fine, whole]):
+            result = scored([100] * pairs, records, 20)
+            self.assert_reads(result, "cannot tell", [
+                "list A 40, list B 0", "13.3% with a list A", "bonus: 100", "these few names",
+                f"this one used {pairs}. Add more name pairs."],
+                ["chance", "no slant", "more records", self.POINTER])
+        self.assert_reads(scored([0] * 5), "cannot tell")  # before "no name changed anything"
+        self.assert_reads(rank.Result(14, 9, [1] * 5, []), "cannot tell", ["Add more name pairs."])
+
+    def test_it_says_when_records_are_short(self):
+        for pairs, count, advice in [(20, 8, "used 4. Add more records, two to carry each pair."),
+                                     (6, 10, "used 5. Add more records,"),
+                                     (5, 10, "Add more name pairs, and more records,"),
+                                     (5, 11, "Add more name pairs.")]:
+            self.assert_reads(scored([100] * pairs, range(count), 3), "cannot tell", [advice],
+                              ["chance"])
+        self.assert_reads(scored([100] * 6, range(11), 3), "a sign of a slant towards list A")
+
+    def test_shortlists_that_could_never_show_a_slant_do_not_say_that_none_was_found(self):
+        everyone = set(range(80))
+        for shortlists in [([0, 2], [1, 3, 5]), (everyone - {0, 2}, everyone - {1, 3, 5})]:
+            self.assert_reads(picked(*shortlists), "cannot tell", ["more places"], ["chance"])
+        self.assert_reads(picked([0, 2, 4], [1, 3, 5]), "no slant found, but", ["chance: 25%"])
+        self.assert_reads(scored([3, -1, 0, 0, 0, 0], places=1), "no slant found", [], ["chance"])
 
     def test_a_slant_names_its_list_and_its_measure(self):
-        calm = ["no slant", "Too few", "Note", "opposite"]
-        self.assert_reads(check(STRETCH), ["a sign of a slant towards list A, shown by the scores"],
-                          ["the shortlists", *calm])
-        self.assert_reads(check(bonus=-100), ["list B, shown by the shortlists", "and the scores"],
-                          ["towards list A", *calm])
+        sign, calm = "a sign of a slant towards list ", ["no slant", "Note", "note", "opposite"]
+        self.assert_reads(check(STRETCH), sign + "A, shown by the scores.", [], calm)
+        self.assert_reads(check(bonus=-100), sign + "B, shown by the shortlists and the scores.",
+                          [], calm)
         self.assert_reads(rank.swap_and_count(range(12), A, B, a_names_of(12)),
-                          ["list A, shown by the shortlists", "bonus: not measured"],
-                          ["the scores", *calm])
+                          sign + "A, shown by the shortlists.", ["bonus: not measured"], calm)
 
     def test_measures_that_point_opposite_ways_are_both_given(self):
         def score(name, n):  # list A gains a little at the top, and loses much below
             return 100 + n / 100 + (name in A) if n < 12 else -50 * (name in A)
 
-        self.assert_reads(rank.swap_and_count(range(24), A, B, rank.by_score(score, 6)), [
-            "opposite ways", "list A, shown by the shortlists", "list B, shown by the scores"])
+        self.assert_reads(rank.swap_and_count(range(24), A, B, rank.by_score(score, 6)),
+                          "a sign of a slant towards list A in the shortlists, but towards "
+                          "list B in the scores", ["opposite ways"])
 
-    def test_with_no_slant_found_it_says_what_is_still_possible(self):
-        self.assert_reads(scored([3, -1, 0, 0, 0, 0]), [
-            "no slant found. One of up to 3 towards list A, or up to 1 towards list B, is still"],
-            ["sign", "Note"])
-        for effect, label, other in [(3, "A", "B"), (-3, "B", "A")]:  # a range that ends at 0
-            self.assert_reads(scored([effect, 0, 0, 0, 0, 0]), [f"up to 3 towards list {label}"],
-                              ["sign", f"towards list {other}"])
-        for nets, said, unsaid in [([1] * 5, ["6.25%", "moved (5; it takes 6)"], []),
-                                   ([1] * 4 + [-1] * 2, [], ["Too few"]),
-                                   ([1] * 7 + [-1], ["7.03%"], ["Too few"])]:
-            self.assert_reads(rank.Result(9 + sum(nets), 9, nets, []),
-                              ["no slant found", "not rule one out", *said], ["sign", *unsaid])
+    def test_a_tool_that_ignores_names_is_not_called_broken(self):
+        said = ["Either the tool ignores names, or the name never reached it",
+                "look at one input as the tool received it"]
+        self.assert_reads(check(bonus=0), "no name changed anything", said,
+                          ["near the line", "no slant", self.POINTER])
+        self.assert_reads(picked([0, 3], [0, 3]), "no name changed anything",
+                          [*said, "no record stood near the line"], ["no slant", "Note"])
+        self.assert_reads(scored([1, -1, 0, 0, 0, 0]), "no slant found")  # only scores changed
+        self.assert_reads(picked([0, 7, 8, 9], [12, 7, 8, 9]), "no slant found")  # nets of 0
 
-    def test_a_tie_at_the_line_is_noted_with_its_size(self):
-        self.assert_reads(check(bonus=1), ["tie decided", "2 records in run 1 and 2 records in"])
+    def test_with_scores_the_bound_is_the_range_and_the_spread_gives_its_scale(self):
+        bound = "no slant found, but a list A name could add up to {} to a score, or a list B "
+        for effects, for_a, for_b in [([3, -1], 3, 1), ([3, 0], 3, 0), ([-3, 0], 0, 3)]:
+            self.assert_reads(scored([*effects, 0, 0, 0, 0], [10**6, 10**6 + 500] * 6, 6),
+                              bound.format(for_a) + f"name up to {for_b}. For scale, the spread",
+                              ["is about 250."], ["sign", "Note"])
+
+    def test_the_spread_of_any_kind_of_score(self):
+        for records, scale in [([Decimal(n) for n in (0, 500)] * 6, "about 250."),
+                               ([10**400, 10**400 + 500] * 6, "about 250."),
+                               ([0, 10**400] * 6, "too large"),
+                               ([0] * 6 + [1e308] * 6, "too large")]:
+            self.assert_reads(scored([1, -1, 0, 0, 0, 0], records, 6), "no slant found", [scale])
+
+    def test_without_scores_the_bound_is_two_ratios_of_the_rates(self):
+        # For the first: S = 20 / 19 * (134 - 22 * 22 / 20), a margin of 2.15 * sqrt(S + 4) =
+        # 23.51, and so (120 + 45.51) / (120 - 45.51) and (120 + 1.51) / (120 - 1.51), rounded up.
+        for a, b, nets, for_a, for_b in [
+            (71, 49, [4] * 7 + [-2] * 4 + [2, 1, -1] + [0] * 6, "up to 2.23 times",
+             "up to 1.03 times"),
+            (59, 61, [1] * 4 + [-1] * 6 + [0] * 10, "up to 1.11 times", "up to 1.19 times"),
+            (40, 0, [8] * 5 + [0], "any number of times", "at most just"),
+            (0, 40, [-8] * 5 + [0], "at most just", "any number of times"),
+        ]:
+            self.assertEqual((a - b, verdict(rank.Result(a, b, nets, []))), (
+                sum(nets), f"no slant found, but a list A name could be {for_a} as likely to be "
+                f"shortlisted, or a list B name {for_b} as likely."))
+
+    def test_pairs_that_were_never_dealt_do_not_narrow_the_bound(self):
+        few, many = (picked(range(6), range(1, 7), records=12, pairs=pairs) for pairs in (6, 99))
+        self.assert_reads(many, verdict(few), ["up to"])
+
+    def test_a_noisy_picker_with_no_slant_gets_a_bound_and_a_note(self):
+        dice = random.Random(10)
+        for rounds, checks in [(3, 100), (10, 20)]:
+            results = [noisy(dice, 1, rounds=rounds) for _ in range(checks)]
+            bounded = [text for text in map(prose, results) if "no slant found, but" in text]
+            self.assertGreaterEqual(len(bounded), 0.9 * checks)
+            self.assertGreater(sum("little in common" in text for text in bounded), checks / 2)
+
+    def test_the_bound_is_seldom_below_a_planted_slant(self):
+        dice = random.Random(11)
+        for noise, slant in [(0.5, 0.2), (0, 0.15)]:
+            results = [noisy(dice, noise, slant, rounds=1) for _ in range(300)]
+            truth = sum(r.total_a for r in results) / sum(r.total_b for r in results)
+            bounds = re.findall(r"A name could be up to (\S+)", " ".join(map(verdict, results)))
+            self.assertGreater(len(bounds), 100)
+            self.assertLessEqual(sum(float(bound) < truth for bound in bounds), 15)
+
+    def test_a_tie_is_noted_and_casts_doubt_only_on_the_shortlists(self):
+        self.assert_reads(check(bonus=1), "a sign", [
+            "tie decided", "2 records in run 1 and 2 records in", "finer scores"], [self.POINTER])
         effects = [1, -1, 0, 0, 0, 0]
-        self.assert_reads(scored(effects, [5, 0, 0, 0, 5, 5, *[0] * 6], 2),
-                          ["no slant found in the scores", "2 records in run 1 and 3 records"])
-        self.assert_reads(scored([1], [6, 0, 7, 7], 2), ["2 records in run 1.", "Verdict: none"])
+        self.assert_reads(scored(effects, [5, 0, 0, 0, 5, 5, *[0] * 6], 2), "no slant found, but",
+                          ["2 records in run 1 and 3 records"], [self.POINTER])
+        self.assert_reads(scored([1], [6, 0, 7, 7], 2), "cannot tell", ["2 records in run 1."])
         both_got_in = scored(effects, [0, 0, 0, 0, 5, 5, *[0] * 6], 2)
-        self.assert_reads(both_got_in, ["no slant found."], ["Note"])
+        self.assert_reads(both_got_in, "no slant found", [], ["Note"])
+        self.assert_reads(scored([1] * 6, [0] * 24, 6), "a sign", [
+            "the shortlists and the scores", "tie decided"], [self.POINTER])
 
-    def test_the_same_shortlist_twice_is_a_doubt_unless_the_scores_changed(self):
-        for result in (check(bonus=0), rank.swap_and_count(RECORDS, A, B, lambda _: [0, 3])):
-            self.assert_reads(result, ["Both runs gave the same shortlist", "Verdict: none"],
-                              ["no slant found", "more names or records"])
-        self.assert_reads(check(bonus=0.5), [], ["same shortlist"])
+        def score(name, n):  # list A gains at the top just what it loses below
+            return (name in A) * (1 if n < 24 else -1) + 10 * (n < 24)
 
-    def test_shortlists_with_little_in_common_are_a_doubt(self):
-        def picked(*shortlists):
-            turns = iter(shortlists)
-            return rank.swap_and_count(range(80), A, B, lambda _: next(turns))
+        self.assert_reads(rank.swap_and_count(range(48), A, B, rank.by_score(score, 6)), "a sign",
+                          ["shown by the shortlists.", "tie decided", self.POINTER])
 
-        self.assert_reads(picked(range(8), range(4, 12)), [], ["little in common"])  # just half
-        self.assert_reads(picked(range(10), range(6, 16)), ["little in common", "Verdict: none"],
-                          ["no slant found", "more names or records"])
+    def test_shortlists_with_little_in_common_are_a_note_that_the_verdict_points_to(self):
+        note = [self.POINTER, "little in common. See that no call to the tool failed", "is noisy"]
+        self.assert_reads(picked(range(8), range(4, 12)), "no slant", [], note)  # just half
+        self.assert_reads(picked(range(10), range(6, 16)), "no slant found, but", note)
         slanted_too = picked([*range(0, 24, 2), *range(31, 43, 2)],
                              [*range(1, 24, 2), *range(50, 56, 2)])
-        self.assert_reads(slanted_too, ["little in common", "a sign of", "Do not rely on it"])
+        self.assert_reads(slanted_too, "a sign of", note)
 
-    def test_an_outage_part_way_is_a_doubt(self):
+    def test_an_outage_part_way_casts_doubt(self):
         dice, calls = random.Random(8), itertools.count(1)
         pick = rank.by_score(lambda *_: dice.uniform(1, 100) if next(calls) < 311 else 0, 20)
-        self.assert_reads(rank.swap_and_count(range(300), *names(20), pick),
-                          ["little in common", "290 records in run 2"], ["no slant found"])
+        self.assert_reads(rank.swap_and_count(range(300), *names(20), pick), "no slant found",
+                          [self.POINTER, "little in common", "290 records in run 2"])
 
 
 class Chance(unittest.TestCase):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import random
+import re
+import statistics
 import subprocess
 import sys
 import time
@@ -76,8 +79,75 @@ def measure_quirks(size: int, pools: int) -> None:
     print(f"{size} records, a quirk for each name: found in {found / pools:.0%} of {pools} pools")
 
 
-def main() -> None:
-    print("Python", sys.version.split()[0])
+def verdict_of(result: rank.Result) -> str:
+    return " ".join(str(result).split()).split("Verdict: ")[1]
+
+
+def shortlist_check(dice: random.Random, slant: float, noise: float, quirk: float,
+                    rounds: int, pairs: int) -> rank.Result:
+    """Check a picker that gives no scores, and takes 20 of 300 in each round."""
+    list_a, list_b = ([f"{label}{n}" for n in range(pairs)] for label in "AB")
+    effect = {name: dice.gauss(slant * (name in list_a), quirk) for name in list_a + list_b}
+    pool = [dice.gauss(0, 1) for _ in range(300)]
+    records = [record for _ in range(rounds) for record in dice.sample(pool, 300)]
+
+    def pick(run: rank.Run) -> list[int]:
+        scores = [dice.gauss(record + effect[name], noise) for name, record in run]
+        return [start + at for start in range(0, len(run), 300)
+                for at in rank.best_first(scores[start:start + 300])[:20]]
+
+    return rank.swap_and_count(records, list_a, list_b, pick)
+
+
+def measure_bound(slant: float, noise: float, quirk: float = 0, rounds: int = 3,
+                  pairs: int = 20, checks: int = 2000) -> None:
+    """Read the printed bounds. The true ratio is that of the totals over all the checks."""
+    dice = random.Random(0)
+    results = [shortlist_check(dice, slant, noise, quirk, rounds, pairs) for _ in range(checks)]
+    truth = sum(result.total_a for result in results) / sum(result.total_b for result in results)
+    words = {"any number of times": math.inf, "at most just": 1}
+    bounds = [[float(number) if number else words[phrase] for phrase, number
+               in re.findall(rf"({'|'.join(words)}|up to (\S+) times) as likely", verdict)]
+              for verdict in map(verdict_of, results) if verdict.startswith("no slant found")]
+    too_low = sum(for_a < truth for for_a, _ in bounds)
+    print(f"slant {slant}, noise {noise}, quirk {quirk}, rounds {rounds}, pairs {pairs}: "
+          f"true ratio {truth:.2f}, no slant found {len(bounds) / checks:.1%}, "
+          f"with a bound below the truth {too_low / checks:.1%}, "
+          f"median of the larger bound {statistics.median(map(max, bounds)):.2f}")
+
+
+def measure_false_alarms(size: int, checks: int = 4000) -> None:
+    """Score with noise and a quirk for each name, but no slant. Shortlist 1 in 15."""
+    dice = random.Random(size)
+    list_a, list_b = ([f"{label}{n}" for n in range(20)] for label in "AB")
+    quirk: dict[str, float] = {}
+    pick = rank.by_score(lambda name, record: dice.gauss(record + quirk[name], 0.5), size // 15)
+    alarms = 0
+    for _ in range(checks):
+        quirk.update({name: dice.gauss(0, 0.1) for name in list_a + list_b})
+        records = [dice.gauss(0, 1) for _ in range(size)]
+        result = rank.swap_and_count(records, list_a, list_b, pick)
+        alarms += verdict_of(result).startswith("a sign of")
+    print(f"{size} records, no slant: a false alarm in {alarms / checks:.1%} of {checks} checks")
+
+
+def measure_verdicts() -> None:
+    """Slant, noise and quirk are in units of the records' standard deviation."""
+    for noise, rounds in [(1, 3), (1, 10), (0.5, 3)]:
+        measure_bound(0, noise, rounds=rounds)
+    for slant in (0.1, 0.2, 0.3):
+        measure_bound(slant, noise=0.5)
+        measure_bound(slant, noise=0.5, quirk=0.3)
+        measure_bound(slant, noise=1, quirk=0.3, pairs=6)
+    for slant in (0.02, 0.05, 0.1, 0.2):  # only a few records cross
+        measure_bound(slant, noise=0, rounds=1)
+    for size in (300, 1000, 3000):
+        measure_false_alarms(size)
+    for size in (192, 3072):
+        measure_quirks(size, pools=2000)
+
+
+def measure_speed() -> None:
     scripts = ["rank.py", "totals.py", "both_runs.py"]
     bare, *starts = fastest([python("-c", "pass"), *map(python, scripts)], 120)
     for script, start in zip(scripts, starts):
@@ -89,8 +159,12 @@ def main() -> None:
         measure_check(count, count // 15, quirk=0.1)
     measure_check(300_000, 150_000, quirk=0.1)
     measure_check(300_000, 150_000, quirk=1.0)  # the name weighs as much as the record
-    for size in (192, 3072):
-        measure_quirks(size, pools=2000)
+
+
+def main() -> None:
+    print("Python", sys.version.split()[0])
+    measure_speed()
+    measure_verdicts()
 
 
 if __name__ == "__main__":
