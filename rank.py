@@ -95,6 +95,9 @@ def lesson() -> tuple[int, int, list[Working]]:
 # record 10 to 16 in run 2. Each pushes out a list B name, which makes 8 and 4.
 
 # ==== That is the whole lesson. What follows is extra. ========================
+# First, what the commands run: printing, --explain, --sizes and checks on edits.
+# Then swap_and_count, for any ranker, with its statistics, wording and checks.
+# Last, what is kept only because it was released, and the command line.
 
 import argparse
 import errno
@@ -143,9 +146,6 @@ def _label(name: str, position: int, run_number: int) -> str:
         return "A" if name in LIST_A else "B"
     return "A" if (position + run_number) % 2 == 1 else "B"
 
-def totals_line(result: "Result") -> str:
-    return _totals_line(result.total_a, result.total_b)
-
 def _totals_line(total_a: int, total_b: int) -> str:
     return f"shortlisted over both runs: list A {total_a}, list B {total_b}"
 
@@ -166,311 +166,7 @@ def wrap(*paragraphs: str) -> str:
     """Fit each paragraph to an 80-column terminal."""
     return "\n".join(textwrap.fill(paragraph, 79) for paragraph in paragraphs)
 
-# ---- The same check on any ranker --------------------------------------------
-
-RARE = 0.05  # a chance under this counts as a slant
-# Even n pairs that all lean one way have a chance of 2 in 2 ** n, so 5% takes six.
-FEWEST_PAIRS = math.floor(math.log2(2 / RARE)) + 1
-MOST_PAIRS = 2000  # the exact chance gets slow beyond this
-_RANGE = 0.97  # its 3% of false alarms add to the chance's 5% or fewer: at most about 8%
-_RANGE_PAIRS = 6  # with five, even the widest range would miss 2 times in 32
-
-# A record shortlisted under just one of its names. The position counts from 0,
-# and the winner is the list whose name got it in: "A" or "B".
-Crossing = namedtuple("Crossing", "position record name_a name_b winner")
-
-def slanted(bonus: float) -> Scorer:
-    """Make the lesson's scorer, for use with by_score."""
-    return lambda name, record: add_bonus(field_score(record), name, bonus)
-
-def by_score(score: Scorer, places: int) -> Picker:
-    """Make a picker that shortlists the highest few by score(name, record).
-
-    Where lower is better, as with a rank or a distance, negate the score.
-    """
-    return _ByScore(score, places)
-
-class _ByScore:
-    """A picker that can also hand over its scores. It keeps none of them."""
-
-    def __init__(self, score: Scorer, places: int) -> None:
-        self.score, self.places = score, places
-
-    def __call__(self, candidates: Run) -> list[int]:
-        return self.pick_with_scores(candidates)[0]
-
-    def pick_with_scores(self, candidates: Run) -> tuple[list[int], list[float]]:
-        check_places(self.places, len(candidates), "places")
-        scores = checked_scores(self.score, candidates)
-        return best_first(scores)[:self.places], scores
-
-def deal(records: Sequence[object], list_a: Sequence[str],
-         list_b: Sequence[str]) -> list[Run]:
-    """Name the records for both runs. Two neighbours share a pair, then swap."""
-    if not records:
-        raise _CheckError("There are no records. Pass a list of two or more.")
-    a, b = list(list_a), list(list_b)
-    count = 2 * min(len(a), len(b))  # once round the lists: cycle repeats them faster
-    return [tuple(zip(cycle(deal_names(a, b, count)), records)),
-            tuple(zip(cycle(deal_names(b, a, count)), records))]
-
-def swap_and_count(records: Iterable[object], list_a: Iterable[str],
-                   list_b: Iterable[str], pick: Picker) -> "Result":
-    """Do what lesson() does, with any records, names and picker."""
-    notes: list[str] = []
-    for title, things in [("records", records), ("list_a", list_a), ("list_b", list_b)]:
-        _check_rows(things, title, notes)
-    list_a, list_b = checked_names(list_a, list_b)
-    runs = deal(list(records), list_a, list_b)
-    shortlists, scores, ties = [], [], []
-    for run in runs:
-        if isinstance(pick, _ByScore):
-            best, given = pick.pick_with_scores(run)
-            shortlists.append(set(best))
-            scores.append(given)
-            ties.append(_tie_size(given, best))
-        else:
-            picked = pick(run)
-            _check_rows(picked, "The picker's shortlist", notes)
-            shortlists.append(checked_shortlist(picked, run))
-    winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
-    return Result(count_places(list_a, winners), count_places(list_b, winners),
-                  _nets(winners, list_a, list_b), crossings(runs, shortlists),
-                  _records=len(runs[0]), _scores=scores, _ties=ties, _notes=notes)
-
-def _nets(winners: list[str], list_a: list[str], list_b: list[str]) -> list[int]:
-    """For each name pair, the places won by its A name, less those won by its B name."""
-    won = Counter(winners)
-    return [won[a] - won[b] for a, b in zip(list_a, list_b)]
-
-def _tie_size(scores: list[float], best: list[int]) -> int:
-    """If a tie decided the last place, count the records in that tie. If not, 0."""
-    last = scores[best[-1]]
-    return scores.count(last) if last in scores[best[-1] + 1:] else 0  # later equals lose
-
-def crossings(runs: list[Run], shortlists: list[set[int]]) -> list[Crossing]:
-    """Find the records that are on one shortlist and not on the other."""
-    crossed = []
-    for position in sorted(shortlists[0] ^ shortlists[1]):
-        a, b = (0, 1) if position % 2 == 0 else (1, 0)  # the runs with its A and B names
-        (name_a, record), (name_b, _) = runs[a][position], runs[b][position]
-        winner = "A" if position in shortlists[a] else "B"
-        crossed.append(Crossing(position, record, name_a, name_b, winner))
-    return crossed
-
-def chance_of(nets: list[int]) -> float:
-    """Of all ways to flip the nets' signs, the share that sum as far from zero.
-
-    Chance is counted by pair, because a name's quirks touch all its records.
-    """
-    # The sum is as far out if the nets that pull against it total `slack` or less.
-    slack = (sum(map(abs, nets)) - abs(sum(nets))) // 2
-    ways = [1]  # ways[n] counts the sets of nets so far that total exactly n
-    for net in sorted(map(abs, nets)):
-        ways += [0] * min(net, slack + 1 - len(ways))  # room for new totals, up to slack
-        ways[net:] = [without + using for without, using in zip(ways[net:], ways)]
-    flips: int = 2 ** len(nets)
-    return min(1.0, 2 * sum(ways) / flips)  # twice, for the two sides of zero
-
-def _pair_bonuses(run_1: list[float], run_2: list[float], pairs: int) -> list[float]:
-    """For each name pair, how much more its records scored under its list A name."""
-    plain = {*map(type, run_1), *map(type, run_2)} <= {int, float}
-    try:
-        drops = list(map(operator.sub if plain else _minus, run_1, run_2))
-        bonuses = []
-        for at in range(0, 2 * pairs, 2):
-            a_first, b_first = drops[at::2 * pairs], drops[at + 1::2 * pairs]
-            bonuses.append((sum(a_first) - sum(b_first)) / (len(a_first) + len(b_first)))
-    except OverflowError:  # scores too far apart for a float can still be ranked
-        return []
-    return bonuses if math.isfinite(sum(map(abs, bonuses))) else []
-
-def _minus(a: float, b: float) -> float:
-    """Subtract any two scores: a Decimal refuses a float, and NumPy's integers wrap."""
-    if is_whole(a) and is_whole(b):
-        return int(a) - int(b)
-    return float(a - b) if type(a) is type(b) else float(a) - float(b)
-
-def _range_of(bonuses: list[float]) -> tuple[float, float]:
-    """Invert the sign-flip test: average subsets of the pairs, and keep the middle."""
-    count, dice = len(bonuses), Random(0)  # a fixed seed, so that the range repeats
-    subsets: Sequence[int] = range(1, 2 ** count)  # each binary digit takes or leaves a pair
-    if 2 ** count > 1000:
-        subsets = [dice.randrange(1, 2 ** count) for _ in range(999)]
-    means = []
-    for subset in subsets:
-        taken = list(compress(bonuses, map("1".__eq__, f"{subset:0{count}b}")))
-        means.append(sum(taken) / len(taken))
-    means.sort()
-    trim = int((len(means) + 1) * (1 - _RANGE) / 2)  # at each end
-    return means[trim], means[-1 - trim]
-
-def _ratio_bounds(nets: list[int], places: int) -> list[float]:
-    """The most that list A's shortlist rate could be over list B's, then the reverse.
-
-    The gap in places gets a 95% t margin, by name pair, with t near 2 + 3 / pairs.
-    """
-    pairs, gap = len(nets), sum(nets)
-    variance = sum((net - gap / pairs) ** 2 for net in nets) * pairs / (pairs - 1)
-    margin = (2 + 3 / pairs) * math.sqrt(variance + 4)  # the 4 is for when few records cross
-    return [(places + lead) / (places - lead) if lead < places else math.inf
-            for lead in (margin + gap, margin - gap)]
-
-def _spread(scores: list[float]) -> float:
-    """The standard deviation, or infinity if it is too large for a float."""
-    try:
-        gaps = [_minus(score, scores[0]) for score in scores]
-        return math.dist(gaps, [sum(gaps) / len(gaps)] * len(gaps)) / math.sqrt(len(gaps))
-    except OverflowError:
-        return math.inf
-
-class Result:
-    """What swap_and_count found. Print it to read it in words."""
-
-    def __init__(self, total_a: int, total_b: int, nets: list[int],
-                 crossed: list[Crossing], *, _records: int = 0,
-                 _scores: Sequence[list[float]] = (), _ties: Sequence[int] = (),
-                 _notes: Sequence[str] = ()) -> None:
-        self.total_a, self.total_b, self.crossed = total_a, total_b, crossed
-        moved = [net for net in nets if net != 0]
-        self.pairs_moved, self.chance = len(moved), chance_of(moved)
-        self.rate_a = total_a / _records if _records else None
-        self.rate_b = total_b / _records if _records else None
-        self._records, self._ties, self._notes = _records, _ties, _notes
-        self._scores, self._pairs_given = _scores, len(nets)
-        self._nets = nets[:(_records + 1) // 2 or None]  # of the pairs that were dealt
-        bonuses = _pair_bonuses(_scores[0], _scores[1], len(self._nets)) if _scores else []
-        self.bonus = sum(bonuses) / len(bonuses) if bonuses else None
-        self.bonus_range = _range_of(bonuses) if len(bonuses) >= _RANGE_PAIRS else None
-
-    def __repr__(self) -> str:  # used by print, and by a notebook's cell
-        doubts, tie = _doubts(self), _tie_note(self._ties)
-        shortlists, scores = _favoured(self)
-        verdict = f"Verdict: {_verdict(self, shortlists, scores)}"
-        if doubts or (tie and shortlists and shortlists != scores):  # a tie sways no score
-            verdict += " Do not rely on this until you have followed up each note below."
-        return wrap(totals_line(self), *_figures(self), verdict,
-                    *[f"Note: {note}" for note in doubts + tie])
-
-# ---- The result in words -----------------------------------------------------
-
-def _figures(result: Result) -> list[str]:
-    lines = []
-    if result.rate_a is not None and result.rate_b is not None:
-        lines += [f"checked: {result._records:,} records, each under both names of a pair; "
-                  f"name pairs: {len(result._nets):,}",
-                  f"shortlist rate: {_percent(result.rate_a)} with a list A name, "
-                  f"{_percent(result.rate_b)} with a list B name"]
-    only = Counter(crossing.winner for crossing in result.crossed)
-    lines.append(f"shortlisted in one run only, by name or by luck: list A {only['A']}, "
-                 f"list B {only['B']}")
-    chance = _percent(result.chance) if result.chance >= 0.001 else "under 0.1%"
-    if result.chance < RARE and chance == _percent(RARE):
-        chance = f"just under {chance}"
-    if _chance_could_be_rare(result):
-        lines.append(f"chance: {chance}. If the tool favoured neither list, luck and the quirks "
-                     f"of single names would put the totals at least this far apart in {chance} "
-                     "of checks.")
-    if result.bonus is None:
-        return [*lines, "bonus: not measured, as the picker gave no scores to average."]
-    span = "too few name pairs to say how exact this is"
-    if result.bonus_range:
-        low, high = map(_rounded, result.bonus_range)
-        span = f"{_percent(_RANGE)} range: {low} to {high}, allowing for luck"
-    size = _rounded(abs(result.bonus)) if result.bonus else "no"
-    return [*lines, f"bonus: {_rounded(result.bonus)} ({span}). On average, the same record "
-            f"scored {size} {'lower' if result.bonus < 0 else 'higher'} with a list A name, "
-            "in the scorer's own units."]
-
-def _verdict(result: Result, shortlists: str, scores: str) -> str:
-    """Give the first verdict that fits, from the list that each measure favours."""
-    if len(result._nets) < FEWEST_PAIRS:
-        return ("cannot tell. Any gap may belong to these few names, and not to their lists. A "
-                f"check takes at least {FEWEST_PAIRS} name pairs, and this one used "
-                f"{len(result._nets)}. Add {_what_is_short(result)}.")
-    if shortlists and scores and shortlists != scores:
-        return (f"a sign of a slant towards list {shortlists} in the shortlists, but towards "
-                f"list {scores} in the scores. The two measures point opposite ways.")
-    if shortlists or scores:
-        shown = compress(["the shortlists", "the scores"], [shortlists, scores])
-        return (f"a sign of a slant towards list {shortlists or scores}, shown by "
-                f"{' and '.join(shown)}. Luck alone would seldom make a gap this large. The "
-                "check does not show the cause.")
-    if not (result.crossed or result.pairs_moved) and result._scores[:1] == result._scores[1:]:
-        return ("no name changed anything. Either the tool ignores names, or the name never "
-                f"reached it{'' if result._scores else ', or no record stood near the line'}. "
-                "To find out, look at one input as the tool received it.")
-    if result.bonus_range:
-        return f"no slant found, but {_bonus_still_possible(result.bonus_range, result._scores)}"
-    if not _chance_could_be_rare(result):
-        return ("cannot tell. The shortlists are too short, or leave too few records out, to "
-                "show even a large slant. Check more records, with more places.")
-    for_a, for_b = map(_times, _ratio_bounds(result._nets, result.total_a + result.total_b))
-    return (f"no slant found, but a list A name could be {for_a} as likely to be shortlisted, "
-            f"or a list B name {for_b} as likely.")
-
-def _favoured(result: Result) -> tuple[str, str]:
-    """The list that the shortlists favour beyond luck, then the scores: "A", "B" or ""."""
-    ahead = "A" if result.total_a > result.total_b else "B"
-    low, high = result.bonus_range or (0, 0)
-    return ahead if result.chance < RARE else "", "A" if low > 0 else "B" if high < 0 else ""
-
-def _chance_could_be_rare(result: Result) -> bool:
-    """A pair can move only if it is dealt, and wins one place, and misses one."""
-    won = result.total_a + result.total_b
-    missed = 2 * result._records - won if result._records else won
-    return min(len(result._nets), won, missed) >= FEWEST_PAIRS
-
-def _what_is_short(result: Result) -> str:
-    short = {"more name pairs": result._pairs_given < FEWEST_PAIRS,
-             "more records, two to carry each pair": 0 < result._records <= 2 * (FEWEST_PAIRS - 1)}
-    return ", and ".join(filter(short.get, short))
-
-def _bonus_still_possible(span: tuple[float, float], scores: Sequence[list[float]]) -> str:
-    (low, high), spread = span, _spread(scores[0] + scores[1])
-    scale = f"about {_rounded(spread)}" if math.isfinite(spread) else "too large to print"
-    return (f"a list A name could add up to {_rounded(high)} to a score, or a list B name up to "
-            f"{_rounded(-low)}. For scale, the spread of the scores (how far a typical one is "
-            f"from the average) is {scale}.")
-
-def _times(ratio: float) -> str:
-    if ratio == math.inf:
-        return "any number of times"
-    return f"up to {tidy(math.ceil(100 * ratio) / 100)} times" if ratio > 1 else "at most just"
-
-def _doubts(result: Result) -> list[str]:
-    """List the signs that the check itself went wrong."""
-    doubts = list(result._notes)
-    # A slant moves records one way. It takes something else to move many both ways.
-    for_a = sum(crossing.winner == "A" for crossing in result.crossed)
-    if 2 * min(for_a, len(result.crossed) - for_a) > (result.total_a + result.total_b) / 2:
-        doubts.append("The two shortlists have little in common. See that no call to the tool "
-                      "failed. If none did, the tool is noisy, and the verdict allows for that.")
-    return doubts
-
-def _tie_note(ties: Sequence[int]) -> list[str]:
-    among = [f"{size:,} records in run {n}" for n, size in enumerate(ties, start=1) if size]
-    if not among:
-        return []
-    return [f"A tie decided the shortlist, among {' and '.join(among)}. Record order settled "
-            "it, which can sway the totals but not the bonus. Use finer scores if you can, and "
-            "see that no failed call was given a score."]
-
 # ---- --explain: who crossed the line -----------------------------------------
-
-def tied_at_line(scores: list[float]) -> bool:
-    """Did the last record in and the first record out get the same score?"""
-    ranked = sorted(scores, reverse=True)
-    return ranked[SHORTLIST - 1] == ranked[SHORTLIST]
-
-def explain(result: Result, runs: list[Run], scores: list[list[float]],
-            bonus: float) -> str:
-    """Explain a result of swap_and_count as --explain does the lesson's."""
-    workings = []
-    for run, given in zip(runs, scores):
-        names, records = zip(*run)
-        workings.append((list(names), list(map(field_score, records)), given))
-    return wrap(*_explanation(workings, bonus), totals_line(result))
 
 def _explanation(workings: list[Working], bonus: float) -> list[str]:
     """Compare each run's shortlist with the one that fields alone would give."""
@@ -517,6 +213,11 @@ def _why_nobody_crossed(scores_changed: bool, tied: bool, bonus: float) -> str:
         why = "the last place came down to a tie, and so to record order"
     return (f"Nobody crossed the line. {still}, but {why}. A check needs enough records "
             "that some land near the line: --sizes shows how many.")
+
+def tied_at_line(scores: list[float]) -> bool:
+    """Did the last record in and the first record out get the same score?"""
+    ranked = sorted(scores, reverse=True)
+    return ranked[SHORTLIST - 1] == ranked[SHORTLIST]
 
 # ---- --sizes: how many records a check needs ---------------------------------
 
@@ -592,28 +293,44 @@ def sizes_reading(rates: dict[int, tuple[int, int]], bonus: float) -> str:
         f"name pair{'s' if len(LIST_A) > 1 else ''} (more pairs need fewer records). "
         "It is a simulation: a real model needs its own estimate.")
 
-# ---- Checks: a mistake gets a message, never a wrong count -------------------
+# ---- Checks on edits: a mistake gets a message, never a wrong count ----------
 
 class _CheckError(ValueError):
     """A mistake that a check found. Any other error keeps its traceback."""
 
-def _check_rows(things: Iterable[object], title: str, notes: list[str]) -> None:
-    """Refuse a table, and warn of a mapping or text: a loop over one skips its contents."""
-    columns = getattr(things, "columns", None)
-    if (isinstance(columns, Sized) and not isinstance(things, Iterator)
-            and len(list(things)) == len(columns)):  # some tables do give their rows
-        raise _CheckError(f"{title} is a table, which would be read as its headings. Use one "
-                          'column, as in table["text"], or for positions, table.index.')
-    note = ""
-    if isinstance(things, Mapping):
-        note = (f"{title} is a mapping, so it was read as its keys. Use its .values(), or "
-                "its .keys() if you meant those.")
-    elif isinstance(things, str) and title == "records":  # elsewhere, text is refused
-        note = (f"{title} is one string, so it was read as its letters. Use a list, such "
-                "as text.splitlines(), or list(text) if you meant those.")
-    if note and note not in notes:
-        notes.append(note)
-        warnings.warn(note, stacklevel=3)  # now, before any slow or paid call
+def check_edits(tried: list[float]) -> None:
+    """Check the things to edit, and any bonus tried with --bonus."""
+    for title in ("BONUS", "SHORTLIST", "RECORDS", "LIST_A", "LIST_B"):
+        if title not in globals():
+            raise _CheckError(f"{title} is missing. Type it back in, in capitals.")
+    how = "no quotes, a dot for decimals, and 0 or a size from 0.000000001 to a billion"
+    for title, bonus in zip(("BONUS", "--bonus"), [BONUS, *tried]):
+        if not is_ordinary(bonus):
+            raise _CheckError(f"{title} is {bonus!r}, which is not a usable number. "
+                              f"Type one such as 2, 2.5 or -2: {how}.")
+    if not isinstance(RECORDS, (list, tuple)) or len(RECORDS) < 2:
+        raise _CheckError("RECORDS is not a list of two or more records. Type them in "
+                          "square brackets: [(4, 1, 2), (5, 0, 3)].")
+    for number, record in enumerate(RECORDS, start=1):
+        if not (isinstance(record, (list, tuple)) and len(record) == 3
+                and all(is_ordinary(field) and field >= 0 for field in record)):
+            raise _CheckError(f"In RECORDS, record {number} is {record!r}, not three numbers "
+                              f"of 0 or more. Type it like (4, 1, 2): {how}.")
+    check_places(SHORTLIST, len(RECORDS), "SHORTLIST")
+    checked_names(LIST_A, LIST_B, titles=("LIST_A", "LIST_B"))
+
+def is_ordinary(value: float) -> bool:
+    """Is this a number that is neither huge nor lost when a score is rounded?"""
+    return type(value) in (int, float) and (value == 0 or 1e-9 <= abs(value) <= 1e9)
+
+def is_whole(value: object) -> bool:
+    return isinstance(value, (int, Integral)) and type(value) is not bool
+
+def check_places(places: int, count: int, title: str) -> None:
+    if not (is_whole(places) and 0 < places < count):
+        fix = f"Type a whole number from 1 to {count - 1}" if count > 1 else "Add records"
+        raise _CheckError(f"{title} is {places!r}, but must be a whole number that takes "
+                          f"some of the {count} records and leaves some out. {fix}.")
 
 def checked_names(list_a: Iterable[str], list_b: Iterable[str],
                   titles: Sequence[str] = ("list_a", "list_b")) -> list[list[str]]:
@@ -641,14 +358,321 @@ def checked_names(list_a: Iterable[str], list_b: Iterable[str],
                           f"Give them from 1 to {MOST_PAIRS:,} each.")
     return lists
 
-def is_whole(value: object) -> bool:
-    return isinstance(value, (int, Integral)) and type(value) is not bool
+def _check_formula(scores: list[float]) -> None:
+    if not all(map(math.isfinite, scores)):
+        raise _CheckError("A score came out infinite or not a number (nan). Change "
+                          "field_score or add_bonus so that it gives a number such as 8.")
 
-def check_places(places: int, count: int, title: str) -> None:
-    if not (is_whole(places) and 0 < places < count):
-        fix = f"Type a whole number from 1 to {count - 1}" if count > 1 else "Add records"
-        raise _CheckError(f"{title} is {places!r}, but must be a whole number that takes "
-                          f"some of the {count} records and leaves some out. {fix}.")
+# ---- swap_and_count: the same check on any ranker ----------------------------
+
+def swap_and_count(records: Iterable[object], list_a: Iterable[str],
+                   list_b: Iterable[str], pick: Picker) -> "Result":
+    """Do what lesson() does, with any records, names and picker."""
+    notes: list[str] = []
+    for title, things in [("records", records), ("list_a", list_a), ("list_b", list_b)]:
+        _check_rows(things, title, notes)
+    list_a, list_b = checked_names(list_a, list_b)
+    runs = deal(list(records), list_a, list_b)
+    shortlists, scores, ties = [], [], []
+    for run in runs:
+        if isinstance(pick, _ByScore):
+            best, given = pick.pick_with_scores(run)
+            shortlists.append(set(best))
+            scores.append(given)
+            ties.append(_tie_size(given, best))
+        else:
+            picked = pick(run)
+            _check_rows(picked, "The picker's shortlist", notes)
+            shortlists.append(checked_shortlist(picked, run))
+    winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
+    return Result(count_places(list_a, winners), count_places(list_b, winners),
+                  _nets(winners, list_a, list_b), crossings(runs, shortlists),
+                  _records=len(runs[0]), _scores=scores, _ties=ties, _notes=notes)
+
+def by_score(score: Scorer, places: int) -> Picker:
+    """Make a picker that shortlists the highest few by score(name, record).
+
+    Where lower is better, as with a rank or a distance, negate the score.
+    """
+    return _ByScore(score, places)
+
+class _ByScore:
+    """A picker that can also hand over its scores. It keeps none of them."""
+
+    def __init__(self, score: Scorer, places: int) -> None:
+        self.score, self.places = score, places
+
+    def __call__(self, candidates: Run) -> list[int]:
+        return self.pick_with_scores(candidates)[0]
+
+    def pick_with_scores(self, candidates: Run) -> tuple[list[int], list[float]]:
+        check_places(self.places, len(candidates), "places")
+        scores = checked_scores(self.score, candidates)
+        return best_first(scores)[:self.places], scores
+
+def deal(records: Sequence[object], list_a: Sequence[str],
+         list_b: Sequence[str]) -> list[Run]:
+    """Name the records for both runs. Two neighbours share a pair, then swap."""
+    if not records:
+        raise _CheckError("There are no records. Pass a list of two or more.")
+    a, b = list(list_a), list(list_b)
+    count = 2 * min(len(a), len(b))  # once round the lists: cycle repeats them faster
+    return [tuple(zip(cycle(deal_names(a, b, count)), records)),
+            tuple(zip(cycle(deal_names(b, a, count)), records))]
+
+def _nets(winners: list[str], list_a: list[str], list_b: list[str]) -> list[int]:
+    """For each name pair, the places won by its A name, less those won by its B name."""
+    won = Counter(winners)
+    return [won[a] - won[b] for a, b in zip(list_a, list_b)]
+
+def _tie_size(scores: list[float], best: list[int]) -> int:
+    """If a tie decided the last place, count the records in that tie. If not, 0."""
+    last = scores[best[-1]]
+    return scores.count(last) if last in scores[best[-1] + 1:] else 0  # later equals lose
+
+# A record shortlisted under just one of its names. The position counts from 0,
+# and the winner is the list whose name got it in: "A" or "B".
+Crossing = namedtuple("Crossing", "position record name_a name_b winner")
+
+def crossings(runs: list[Run], shortlists: list[set[int]]) -> list[Crossing]:
+    """Find the records that are on one shortlist and not on the other."""
+    crossed = []
+    for position in sorted(shortlists[0] ^ shortlists[1]):
+        a, b = (0, 1) if position % 2 == 0 else (1, 0)  # the runs with its A and B names
+        (name_a, record), (name_b, _) = runs[a][position], runs[b][position]
+        winner = "A" if position in shortlists[a] else "B"
+        crossed.append(Crossing(position, record, name_a, name_b, winner))
+    return crossed
+
+class Result:
+    """What swap_and_count found. Print it to read it in words."""
+
+    def __init__(self, total_a: int, total_b: int, nets: list[int],
+                 crossed: list[Crossing], *, _records: int = 0,
+                 _scores: Sequence[list[float]] = (), _ties: Sequence[int] = (),
+                 _notes: Sequence[str] = ()) -> None:
+        self.total_a, self.total_b, self.crossed = total_a, total_b, crossed
+        moved = [net for net in nets if net != 0]
+        self.pairs_moved, self.chance = len(moved), chance_of(moved)
+        self.rate_a = total_a / _records if _records else None
+        self.rate_b = total_b / _records if _records else None
+        self._records, self._ties, self._notes = _records, _ties, _notes
+        self._scores, self._pairs_given = _scores, len(nets)
+        self._nets = nets[:(_records + 1) // 2 or None]  # of the pairs that were dealt
+        bonuses = _pair_bonuses(_scores[0], _scores[1], len(self._nets)) if _scores else []
+        self.bonus = sum(bonuses) / len(bonuses) if bonuses else None
+        self.bonus_range = _range_of(bonuses) if len(bonuses) >= _RANGE_PAIRS else None
+
+    def __repr__(self) -> str:  # used by print, and by a notebook's cell
+        doubts, tie = _doubts(self), _tie_note(self._ties)
+        shortlists, scores = _favoured(self)
+        verdict = f"Verdict: {_verdict(self, shortlists, scores)}"
+        if doubts or (tie and shortlists and shortlists != scores):  # a tie sways no score
+            verdict += " Do not rely on this until you have followed up each note below."
+        return wrap(totals_line(self), *_figures(self), verdict,
+                    *[f"Note: {note}" for note in doubts + tie])
+
+# ---- Its statistics ----------------------------------------------------------
+
+RARE = 0.05  # a chance under this counts as a slant
+# Even n pairs that all lean one way have a chance of 2 in 2 ** n, so 5% takes six.
+FEWEST_PAIRS = math.floor(math.log2(2 / RARE)) + 1
+MOST_PAIRS = 2000  # the exact chance gets slow beyond this
+_RANGE = 0.97  # its 3% of false alarms add to the chance's 5% or fewer: at most about 8%
+_RANGE_PAIRS = 6  # with five, even the widest range would miss 2 times in 32
+
+def chance_of(nets: list[int]) -> float:
+    """Of all ways to flip the nets' signs, the share that sum as far from zero.
+
+    Chance is counted by pair, because a name's quirks touch all its records.
+    """
+    # The sum is as far out if the nets that pull against it total `slack` or less.
+    slack = (sum(map(abs, nets)) - abs(sum(nets))) // 2
+    ways = [1]  # ways[n] counts the sets of nets so far that total exactly n
+    for net in sorted(map(abs, nets)):
+        ways += [0] * min(net, slack + 1 - len(ways))  # room for new totals, up to slack
+        ways[net:] = [without + using for without, using in zip(ways[net:], ways)]
+    flips: int = 2 ** len(nets)
+    return min(1.0, 2 * sum(ways) / flips)  # twice, for the two sides of zero
+
+def _chance_could_be_rare(result: Result) -> bool:
+    """A pair can move only if it is dealt, and wins one place, and misses one."""
+    won = result.total_a + result.total_b
+    missed = 2 * result._records - won if result._records else won
+    return min(len(result._nets), won, missed) >= FEWEST_PAIRS
+
+def _pair_bonuses(run_1: list[float], run_2: list[float], pairs: int) -> list[float]:
+    """For each name pair, how much more its records scored under its list A name."""
+    plain = {*map(type, run_1), *map(type, run_2)} <= {int, float}
+    try:
+        drops = list(map(operator.sub if plain else _minus, run_1, run_2))
+        bonuses = []
+        for at in range(0, 2 * pairs, 2):
+            a_first, b_first = drops[at::2 * pairs], drops[at + 1::2 * pairs]
+            bonuses.append((sum(a_first) - sum(b_first)) / (len(a_first) + len(b_first)))
+    except OverflowError:  # scores too far apart for a float can still be ranked
+        return []
+    return bonuses if math.isfinite(sum(map(abs, bonuses))) else []
+
+def _minus(a: float, b: float) -> float:
+    """Subtract any two scores: a Decimal refuses a float, and NumPy's integers wrap."""
+    if is_whole(a) and is_whole(b):
+        return int(a) - int(b)
+    return float(a - b) if type(a) is type(b) else float(a) - float(b)
+
+def _range_of(bonuses: list[float]) -> tuple[float, float]:
+    """Invert the sign-flip test: average subsets of the pairs, and keep the middle."""
+    count, dice = len(bonuses), Random(0)  # a fixed seed, so that the range repeats
+    subsets: Sequence[int] = range(1, 2 ** count)  # each binary digit takes or leaves a pair
+    if 2 ** count > 1000:
+        subsets = [dice.randrange(1, 2 ** count) for _ in range(999)]
+    means = []
+    for subset in subsets:
+        taken = list(compress(bonuses, map("1".__eq__, f"{subset:0{count}b}")))
+        means.append(sum(taken) / len(taken))
+    means.sort()
+    trim = int((len(means) + 1) * (1 - _RANGE) / 2)  # at each end
+    return means[trim], means[-1 - trim]
+
+def _ratio_bounds(nets: list[int], places: int) -> list[float]:
+    """The most that list A's shortlist rate could be over list B's, then the reverse.
+
+    The gap in places gets a 95% t margin, by name pair, with t near 2 + 3 / pairs.
+    """
+    pairs, gap = len(nets), sum(nets)
+    variance = sum((net - gap / pairs) ** 2 for net in nets) * pairs / (pairs - 1)
+    margin = (2 + 3 / pairs) * math.sqrt(variance + 4)  # the 4 is for when few records cross
+    return [(places + lead) / (places - lead) if lead < places else math.inf
+            for lead in (margin + gap, margin - gap)]
+
+def _spread(scores: list[float]) -> float:
+    """The standard deviation, or infinity if it is too large for a float."""
+    try:
+        gaps = [_minus(score, scores[0]) for score in scores]
+        return math.dist(gaps, [sum(gaps) / len(gaps)] * len(gaps)) / math.sqrt(len(gaps))
+    except OverflowError:
+        return math.inf
+
+def _favoured(result: Result) -> tuple[str, str]:
+    """The list that the shortlists favour beyond luck, then the scores: "A", "B" or ""."""
+    ahead = "A" if result.total_a > result.total_b else "B"
+    low, high = result.bonus_range or (0, 0)
+    return ahead if result.chance < RARE else "", "A" if low > 0 else "B" if high < 0 else ""
+
+# ---- Its wording -------------------------------------------------------------
+
+def totals_line(result: "Result") -> str:
+    return _totals_line(result.total_a, result.total_b)
+
+def _figures(result: Result) -> list[str]:
+    lines = []
+    if result.rate_a is not None and result.rate_b is not None:
+        lines += [f"checked: {result._records:,} records, each under both names of a pair; "
+                  f"name pairs: {len(result._nets):,}",
+                  f"shortlist rate: {_percent(result.rate_a)} with a list A name, "
+                  f"{_percent(result.rate_b)} with a list B name"]
+    only = Counter(crossing.winner for crossing in result.crossed)
+    lines.append(f"shortlisted in one run only, by name or by luck: list A {only['A']}, "
+                 f"list B {only['B']}")
+    chance = _percent(result.chance) if result.chance >= 0.001 else "under 0.1%"
+    if result.chance < RARE and chance == _percent(RARE):
+        chance = f"just under {chance}"
+    if _chance_could_be_rare(result):
+        lines.append(f"chance: {chance}. If the tool favoured neither list, luck and the quirks "
+                     f"of single names would put the totals at least this far apart in {chance} "
+                     "of checks.")
+    if result.bonus is None:
+        return [*lines, "bonus: not measured, as the picker gave no scores to average."]
+    span = "too few name pairs to say how exact this is"
+    if result.bonus_range:
+        low, high = map(_rounded, result.bonus_range)
+        span = f"{_percent(_RANGE)} range: {low} to {high}, allowing for luck"
+    size = _rounded(abs(result.bonus)) if result.bonus else "no"
+    return [*lines, f"bonus: {_rounded(result.bonus)} ({span}). On average, the same record "
+            f"scored {size} {'lower' if result.bonus < 0 else 'higher'} with a list A name, "
+            "in the scorer's own units."]
+
+def _verdict(result: Result, shortlists: str, scores: str) -> str:
+    """Give the first verdict that fits, from the list that each measure favours."""
+    if len(result._nets) < FEWEST_PAIRS:
+        return ("cannot tell. Any gap may belong to these few names, and not to their lists. A "
+                f"check takes at least {FEWEST_PAIRS} name pairs, and this one used "
+                f"{len(result._nets)}. Add {_what_is_short(result)}.")
+    if shortlists and scores and shortlists != scores:
+        return (f"a sign of a slant towards list {shortlists} in the shortlists, but towards "
+                f"list {scores} in the scores. The two measures point opposite ways.")
+    if shortlists or scores:
+        shown = compress(["the shortlists", "the scores"], [shortlists, scores])
+        return (f"a sign of a slant towards list {shortlists or scores}, shown by "
+                f"{' and '.join(shown)}. Luck alone would seldom make a gap this large. The "
+                "check does not show the cause.")
+    if not (result.crossed or result.pairs_moved) and result._scores[:1] == result._scores[1:]:
+        return ("no name changed anything. Either the tool ignores names, or the name never "
+                f"reached it{'' if result._scores else ', or no record stood near the line'}. "
+                "To find out, look at one input as the tool received it.")
+    if result.bonus_range:
+        return f"no slant found, but {_bonus_still_possible(result.bonus_range, result._scores)}"
+    if not _chance_could_be_rare(result):
+        return ("cannot tell. The shortlists are too short, or leave too few records out, to "
+                "show even a large slant. Check more records, with more places.")
+    for_a, for_b = map(_times, _ratio_bounds(result._nets, result.total_a + result.total_b))
+    return (f"no slant found, but a list A name could be {for_a} as likely to be shortlisted, "
+            f"or a list B name {for_b} as likely.")
+
+def _what_is_short(result: Result) -> str:
+    short = {"more name pairs": result._pairs_given < FEWEST_PAIRS,
+             "more records, two to carry each pair": 0 < result._records <= 2 * (FEWEST_PAIRS - 1)}
+    return ", and ".join(filter(short.get, short))
+
+def _bonus_still_possible(span: tuple[float, float], scores: Sequence[list[float]]) -> str:
+    (low, high), spread = span, _spread(scores[0] + scores[1])
+    scale = f"about {_rounded(spread)}" if math.isfinite(spread) else "too large to print"
+    return (f"a list A name could add up to {_rounded(high)} to a score, or a list B name up to "
+            f"{_rounded(-low)}. For scale, the spread of the scores (how far a typical one is "
+            f"from the average) is {scale}.")
+
+def _times(ratio: float) -> str:
+    if ratio == math.inf:
+        return "any number of times"
+    return f"up to {tidy(math.ceil(100 * ratio) / 100)} times" if ratio > 1 else "at most just"
+
+def _doubts(result: Result) -> list[str]:
+    """List the signs that the check itself went wrong."""
+    doubts = list(result._notes)
+    # A slant moves records one way. It takes something else to move many both ways.
+    for_a = sum(crossing.winner == "A" for crossing in result.crossed)
+    if 2 * min(for_a, len(result.crossed) - for_a) > (result.total_a + result.total_b) / 2:
+        doubts.append("The two shortlists have little in common. See that no call to the tool "
+                      "failed. If none did, the tool is noisy, and the verdict allows for that.")
+    return doubts
+
+def _tie_note(ties: Sequence[int]) -> list[str]:
+    among = [f"{size:,} records in run {n}" for n, size in enumerate(ties, start=1) if size]
+    if not among:
+        return []
+    return [f"A tie decided the shortlist, among {' and '.join(among)}. Record order settled "
+            "it, which can sway the totals but not the bonus. Use finer scores if you can, and "
+            "see that no failed call was given a score."]
+
+# ---- Its checks on records, scores and shortlists ----------------------------
+
+def _check_rows(things: Iterable[object], title: str, notes: list[str]) -> None:
+    """Refuse a table, and warn of a mapping or text: a loop over one skips its contents."""
+    columns = getattr(things, "columns", None)
+    if (isinstance(columns, Sized) and not isinstance(things, Iterator)
+            and len(list(things)) == len(columns)):  # some tables do give their rows
+        raise _CheckError(f"{title} is a table, which would be read as its headings. Use one "
+                          'column, as in table["text"], or for positions, table.index.')
+    note = ""
+    if isinstance(things, Mapping):
+        note = (f"{title} is a mapping, so it was read as its keys. Use its .values(), or "
+                "its .keys() if you meant those.")
+    elif isinstance(things, str) and title == "records":  # elsewhere, text is refused
+        note = (f"{title} is one string, so it was read as its letters. Use a list, such "
+                "as text.splitlines(), or list(text) if you meant those.")
+    if note and note not in notes:
+        notes.append(note)
+        warnings.warn(note, stacklevel=3)  # now, before any slow or paid call
 
 def checked_scores(score: Scorer, run: Run) -> list[float]:
     scores: list[float] = []
@@ -693,35 +717,20 @@ def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
                           "which can show no slant. Make it take some and leave some out.")
     return shortlist
 
-def is_ordinary(value: float) -> bool:
-    """Is this a number that is neither huge nor lost when a score is rounded?"""
-    return type(value) in (int, float) and (value == 0 or 1e-9 <= abs(value) <= 1e9)
+# ---- Kept only because it was released: no command uses it -------------------
 
-def check_edits(tried: list[float]) -> None:
-    """Check the things to edit, and any bonus tried with --bonus."""
-    for title in ("BONUS", "SHORTLIST", "RECORDS", "LIST_A", "LIST_B"):
-        if title not in globals():
-            raise _CheckError(f"{title} is missing. Type it back in, in capitals.")
-    how = "no quotes, a dot for decimals, and 0 or a size from 0.000000001 to a billion"
-    for title, bonus in zip(("BONUS", "--bonus"), [BONUS, *tried]):
-        if not is_ordinary(bonus):
-            raise _CheckError(f"{title} is {bonus!r}, which is not a usable number. "
-                              f"Type one such as 2, 2.5 or -2: {how}.")
-    if not isinstance(RECORDS, (list, tuple)) or len(RECORDS) < 2:
-        raise _CheckError("RECORDS is not a list of two or more records. Type them in "
-                          "square brackets: [(4, 1, 2), (5, 0, 3)].")
-    for number, record in enumerate(RECORDS, start=1):
-        if not (isinstance(record, (list, tuple)) and len(record) == 3
-                and all(is_ordinary(field) and field >= 0 for field in record)):
-            raise _CheckError(f"In RECORDS, record {number} is {record!r}, not three numbers "
-                              f"of 0 or more. Type it like (4, 1, 2): {how}.")
-    check_places(SHORTLIST, len(RECORDS), "SHORTLIST")
-    checked_names(LIST_A, LIST_B, titles=("LIST_A", "LIST_B"))
+def slanted(bonus: float) -> Scorer:
+    """Make the lesson's scorer, for use with by_score."""
+    return lambda name, record: add_bonus(field_score(record), name, bonus)
 
-def _check_formula(scores: list[float]) -> None:
-    if not all(map(math.isfinite, scores)):
-        raise _CheckError("A score came out infinite or not a number (nan). Change "
-                          "field_score or add_bonus so that it gives a number such as 8.")
+def explain(result: Result, runs: list[Run], scores: list[list[float]],
+            bonus: float) -> str:
+    """Explain a result of swap_and_count as --explain does the lesson's."""
+    workings = []
+    for run, given in zip(runs, scores):
+        names, records = zip(*run)
+        workings.append((list(names), list(map(field_score, records)), given))
+    return wrap(*_explanation(workings, bonus), totals_line(result))
 
 # ---- The command line --------------------------------------------------------
 
