@@ -14,6 +14,7 @@ if sys.version_info < (3, 9):
 BONUS = 2  # points added to the score of anyone with a list A name
 SHORTLIST = 6  # places on the shortlist
 
+# For the stretch, change two records: no change to just one levels the totals.
 # (years of experience, certificates, months of gap since the last role)
 RECORDS = [
     (7, 2, 3),  # record 1
@@ -60,6 +61,8 @@ def deal_names(first: list[str], second: list[str], count: int) -> list[str]:
     while len(names) < count:
         for pair in zip(first, second):
             names.extend(pair)
+        if not names:
+            raise ValueError("A list of names is empty. Put at least one name in each.")
     return names[:count]
 
 def count_places(names: list[str], winners: list[str]) -> int:
@@ -105,7 +108,6 @@ import io
 import math
 import operator
 import os
-import textwrap
 import warnings
 from collections import Counter, namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
@@ -164,60 +166,62 @@ def _percent(share: float) -> str:
 
 def wrap(*paragraphs: str) -> str:
     """Fit each paragraph to an 80-column terminal."""
+    import textwrap  # here, so that the lesson's two commands start without it
     return "\n".join(textwrap.fill(paragraph, 79) for paragraph in paragraphs)
 
 # ---- --explain: who crossed the line -----------------------------------------
 
 def _explanation(workings: list[Working], bonus: float) -> list[str]:
     """Compare each run's shortlist with the one that fields alone would give."""
+    names, on_fields, scores = zip(*workings)  # each holds run 1's, then run 2's
+    alone = [[round(points, 9) for points in run] for run in on_fields]
+    moves = [_moves(names[run], alone[run], scores[run], run + 1) for run in (0, 1)]
     lines = []
-    crossed = tied = fields_tied = False
-    for number, (names, on_fields, given) in enumerate(workings, start=1):
-        alone = [round(points, 9) for points in on_fields]
-        earned = set(best_first(alone)[:SHORTLIST])
-        shortlist = set(best_first(given)[:SHORTLIST])
-        lines.append(f"Run {number}, compared with a shortlist on fields alone")
-        for verb, moved in [("got in:", shortlist - earned),
-                            ("pushed out:", earned - shortlist)]:
-            for at in sorted(moved):
-                lines.append(f"  {verb:11} record {at + 1}, {names[at]} "
-                             f"(list {_label(names[at], at, number)}): "
-                             f"{tidy(alone[at])} on fields, given {tidy(given[at])}")
-                crossed = True
-        if shortlist == earned:
-            lines.append("  The shortlist is the same.")
-        if tied_at_line(given):
+    for run in (0, 1):
+        lines.append(f"Run {run + 1}, compared with a shortlist on fields alone")
+        lines += moves[run] or ["  The shortlist is the same."]
+        if tied_at_line(scores[run]):
             lines.append("  A tie decided the last place, and record order settled it.")
-            tied = True
-        fields_tied = fields_tied or tied_at_line(alone)
         lines.append("")
-    (_, fields_1, scores_1), (_, fields_2, scores_2) = workings
-    if crossed and fields_tied:
+    if any(moves) and any(map(tied_at_line, alone)):
         lines += ["On fields alone the last place is a tie, settled by record order.", ""]
-    if fields_1 != fields_2:
+    if on_fields[0] != on_fields[1]:
         lines += ["field_score gave the same record different scores in the two runs, so "
                   "the totals can differ by luck as well as by name.", ""]
-    elif not crossed:
-        lines += [_why_nobody_crossed(scores_1 != scores_2, tied, bonus), ""]
+    elif not any(moves):
+        lines += [_why_nobody_crossed(scores, bonus), ""]
     return lines
 
-def _why_nobody_crossed(scores_changed: bool, tied: bool, bonus: float) -> str:
-    if not scores_changed:
+def _moves(names: list[str], alone: list[float], given: list[float], number: int) -> list[str]:
+    """Write a line for each record that a name carried across the line in this run."""
+    earned, won = set(best_first(alone)[:SHORTLIST]), set(best_first(given)[:SHORTLIST])
+    return [f"  {verb:11} record {at + 1}, {names[at]} (list {_label(names[at], at, number)}): "
+            f"{tidy(alone[at])} on fields, given {tidy(given[at])}"
+            for verb, moved in [("got in:", won - earned), ("pushed out:", earned - won)]
+            for at in sorted(moved)]
+
+def _why_nobody_crossed(scores: Sequence[list[float]], bonus: float) -> str:
+    if scores[0] == scores[1]:
         return (f"Nobody crossed the line: the bonus is {tidy(bonus)}, and swapping the "
                 "names changed no score.")
     still = f"The slant is still there (the bonus is {tidy(bonus)})"
     if bonus == 0:  # so an edit to add_bonus is at work
         still = "Swapping the names still changed some scores"
     why = "no record was close enough to the line to be carried across it"
-    if tied:
+    if any(map(tied_at_line, scores)):
         why = "the last place came down to a tie, and so to record order"
     return (f"Nobody crossed the line. {still}, but {why}. A check needs enough records "
             "that some land near the line: --sizes shows how many.")
 
 def tied_at_line(scores: list[float]) -> bool:
     """Did the last record in and the first record out get the same score?"""
+    # add_bonus keeps nine decimals. Over 100,000 a float has too few, so a tie can be missed.
+    return _tie_size(scores, SHORTLIST) > 0
+
+def _tie_size(scores: list[float], places: int) -> int:
+    """If a tie decided the last place, count the records in that tie. If not, 0."""
     ranked = sorted(scores, reverse=True)
-    return ranked[SHORTLIST - 1] == ranked[SHORTLIST]
+    return scores.count(ranked[places]) if ranked[places - 1] == ranked[places] else 0
 
 # ---- --sizes: how many records a check needs ---------------------------------
 
@@ -373,13 +377,12 @@ def swap_and_count(records: Iterable[object], list_a: Iterable[str],
         _check_rows(things, title, notes)
     list_a, list_b = checked_names(list_a, list_b)
     runs = deal(list(records), list_a, list_b)
-    shortlists, scores, ties = [], [], []
+    shortlists, scores = [], []
     for run in runs:
         if isinstance(pick, _ByScore):
             best, given = pick.pick_with_scores(run)
             shortlists.append(set(best))
             scores.append(given)
-            ties.append(_tie_size(given, best))
         else:
             picked = pick(run)
             _check_rows(picked, "The picker's shortlist", notes)
@@ -387,7 +390,7 @@ def swap_and_count(records: Iterable[object], list_a: Iterable[str],
     winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
     return Result(count_places(list_a, winners), count_places(list_b, winners),
                   _nets(winners, list_a, list_b), crossings(runs, shortlists),
-                  _records=len(runs[0]), _scores=scores, _ties=ties, _notes=notes)
+                  _records=len(runs[0]), _scores=scores, _notes=notes)
 
 def by_score(score: Scorer, places: int) -> Picker:
     """Make a picker that shortlists the highest few by score(name, record).
@@ -425,11 +428,6 @@ def _nets(winners: list[str], list_a: list[str], list_b: list[str]) -> list[int]
     won = Counter(winners)
     return [won[a] - won[b] for a, b in zip(list_a, list_b)]
 
-def _tie_size(scores: list[float], best: list[int]) -> int:
-    """If a tie decided the last place, count the records in that tie. If not, 0."""
-    last = scores[best[-1]]
-    return scores.count(last) if last in scores[best[-1] + 1:] else 0  # later equals lose
-
 # A record shortlisted under just one of its names. The position counts from 0,
 # and the winner is the list whose name got it in: "A" or "B".
 Crossing = namedtuple("Crossing", "position record name_a name_b winner")
@@ -449,22 +447,21 @@ class Result:
 
     def __init__(self, total_a: int, total_b: int, nets: list[int],
                  crossed: list[Crossing], *, _records: int = 0,
-                 _scores: Sequence[list[float]] = (), _ties: Sequence[int] = (),
-                 _notes: Sequence[str] = ()) -> None:
+                 _scores: Sequence[list[float]] = (), _notes: Sequence[str] = ()) -> None:
         self.total_a, self.total_b, self.crossed = total_a, total_b, crossed
         moved = [net for net in nets if net != 0]
         self.pairs_moved, self.chance = len(moved), chance_of(moved)
         self.rate_a = total_a / _records if _records else None
         self.rate_b = total_b / _records if _records else None
-        self._records, self._ties, self._notes = _records, _ties, _notes
-        self._scores, self._pairs_given = _scores, len(nets)
-        self._nets = nets[:(_records + 1) // 2 or None]  # of the pairs that were dealt
+        self._records, self._scores, self._notes = _records, _scores, _notes
+        self._pairs_given = len(nets)
+        self._nets = nets[:(_records + 1) // 2] if _records else nets  # of the pairs dealt
         bonuses = _pair_bonuses(_scores[0], _scores[1], len(self._nets)) if _scores else []
         self.bonus = sum(bonuses) / len(bonuses) if bonuses else None
         self.bonus_range = _range_of(bonuses) if len(bonuses) >= _RANGE_PAIRS else None
 
     def __repr__(self) -> str:  # used by print, and by a notebook's cell
-        doubts, tie = _doubts(self), _tie_note(self._ties)
+        doubts, tie = _doubts(self), _tie_note(self)
         shortlists, scores = _favoured(self)
         verdict = f"Verdict: {_verdict(self, shortlists, scores)}"
         if doubts or (tie and shortlists and shortlists != scores):  # a tie sways no score
@@ -646,7 +643,8 @@ def _doubts(result: Result) -> list[str]:
                       "failed. If none did, the tool is noisy, and the verdict allows for that.")
     return doubts
 
-def _tie_note(ties: Sequence[int]) -> list[str]:
+def _tie_note(result: Result) -> list[str]:
+    ties = [_tie_size(run, (result.total_a + result.total_b) // 2) for run in result._scores]
     among = [f"{size:,} records in run {n}" for n, size in enumerate(ties, start=1) if size]
     if not among:
         return []

@@ -191,6 +191,7 @@ class CommandCase(unittest.TestCase):
 
     def python(self, *arguments, env=None, stdout=subprocess.PIPE, folder="."):
         plain = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
+        plain["PYTHON_COLORS"] = "0"  # FORCE_COLOR would put codes in tracebacks and help
         done = subprocess.run([sys.executable, *arguments], cwd=self.folder / folder,
                               env={**plain, **(env or {})}, stdout=stdout,
                               stderr=subprocess.PIPE, encoding="utf-8")
@@ -295,6 +296,15 @@ class Lesson(CommandCase):
             exec(edited(BONUS=bonus).split("# ====")[0], top)
             self.assertEqual(top["lesson"]()[:2], expected)
 
+    def test_dealing_from_an_empty_list_raises(self):
+        self.edit()
+        for lists in ("[], []", "['a'], []", "[], ['b']"):
+            done = subprocess.run(  # in a process, so that an endless loop fails the test
+                [sys.executable, "-c", f"import rank; rank.deal_names({lists}, 3)"],
+                cwd=self.folder, capture_output=True, timeout=60)
+            self.assertRegex(done.stderr, b"ValueError.*A list of names is empty")
+        self.assertEqual(rank.deal_names([], [], 0), [])
+
     def test_a_bonus_that_was_tried_does_not_stay(self):
         module = load()
         self.assertEqual(printed(module, "--totals", "--bonus", "0"), totals(6, 6))
@@ -352,7 +362,7 @@ class Edits(CommandCase):
         self.assertEqual(re.findall(r"(\d+)\. shortlist", out), ["1", "2", "3"] * 2)
         self.assertEqual(counts(out), [(2, 1), (1, 2), (3, 3)])
 
-    def test_ties_are_found_within_the_readmes_limit(self):
+    def test_ties_are_found_in_numbers_up_to_100000(self):
         dice = random.Random(4)
         for _ in range(2000):
             *record, bonus = (dice.randrange(10**14) for _ in range(4))  # in billionths
@@ -467,7 +477,9 @@ class Released(unittest.TestCase):
             detection_rates(size,bonus) print_sizes(bonus) sizes_reading(rates,bonus)
             checked_names(list_a,list_b,titles) is_whole(value) check_places(places,count,title)
             checked_scores(score,run) checked_shortlist(picked,run) is_ordinary(value)
-            check_edits(tried) read_options() main() wrap(paragraphs)"""
+            check_edits(tried) read_options() main() wrap(paragraphs) lesson()
+            add_bonus(points,name,bonus) deal_names(first,second,count)
+            count_places(names,winners)"""
         for name, listed in re.findall(r"(\w+)\((.*?)\)", released):
             parameters = inspect.signature(getattr(rank, name)).parameters.values()
             self.assertEqual(",".join(p.name for p in parameters if p.kind != p.KEYWORD_ONLY),
@@ -475,6 +487,24 @@ class Released(unittest.TestCase):
         self.assertEqual((rank.RARE, rank.FEWEST_PAIRS, rank.MOST_PAIRS, rank.POOLS, rank.SIZES),
                          (0.05, 6, 2000, 500, [12, 24, 48, 96, 192, 384]))
         self.assertLessEqual({"Run", "Scorer", "Picker"}, set(vars(rank)))
+
+    def test_the_lessons_pieces_keep_their_results(self):
+        self.assertEqual([rank.add_bonus(0.1, name, 0.2) for name in (A[0], B[0])], [0.3, 0.1])
+        self.assertEqual(rank.deal_names(["a", "c"], ["b", "d"], 5), [*"abcda"])
+        self.assertEqual(rank.count_places(["a", "c"], [*"abcda"]), 3)
+        self.assertEqual(rank.Working, tuple[list[str], list[float], list[float]])
+        total_a, total_b, workings = rank.lesson()
+        self.assertEqual((total_a, total_b), (8, 4))
+        self.assertEqual([[part[:2] for part in working] for working in workings],
+                         [[[A[0], B[0]], [22, 10], [24, 10]], [[B[0], A[0]], [22, 10], [22, 12]]])
+
+    def test_a_result_keeps_its_fields(self):
+        self.assertEqual(
+            {key: value for key, value in vars(check()).items() if key[0] != "_"},
+            {"total_a": 8, "total_b": 4, "rate_a": 8 / 12, "rate_b": 4 / 12, "chance": 0.125,
+             "pairs_moved": 4, "bonus": 2, "bonus_range": (2, 2), "crossed": mock.ANY})
+        bare = rank.Result(8, 4, [1, 0, 3], [])
+        self.assertEqual((bare.rate_a, bare.rate_b, bare.bonus, bare.bonus_range), (None,) * 4)
 
     def test_print_rankings_shows_the_runs_that_it_was_given(self):
         runs = rank.deal([(9, 8, 7), (1, 2, 3)], ["x"], ["y"])
@@ -566,6 +596,13 @@ class Library(unittest.TestCase):
         self.assertEqual((result.total_a, result.total_b), (0, 3))
         self.assertEqual([(crossing.record, crossing.winner) for crossing in result.crossed],
                          [("v", "B"), ("w", "B"), ("z", "B")])
+
+    def test_names_are_paired_by_position_in_any_order(self):
+        pick = mock.Mock(return_value=[0])
+        result = rank.swap_and_count(range(6), ["m", "z", "c"], ["y", "b", "k"], pick)
+        self.assertEqual(["".join(name for name, _ in call.args[0]) for call in pick.mock_calls],
+                         ["myzbck", "ymbzkc"])
+        self.assertEqual((result.total_a, result.total_b, result.pairs_moved), (1, 1, 0))
 
     def test_by_score_scores_once_takes_any_real_number_and_keeps_ties_in_order(self):
         for kind in (int, float, Fraction, Decimal, lambda n: n * 10**400):
@@ -687,6 +724,11 @@ class Size(unittest.TestCase):
             result = scored([1, 2, 3, 4, 5, 6, 99], range(count), 1)
             self.assertEqual((result.bonus, result.bonus_range), (bonus, span))
             self.assertIn(f"name pairs: {(count + 1) // 2}\n", str(result))
+
+    def test_the_bonus_is_the_mean_and_its_range_reads_low_to_high(self):
+        result = scored([1, 1, 1, 2, 3, 16])
+        self.assertEqual((result.bonus, result.bonus_range), (4, (1, 16)))
+        self.assertIn("bonus: 4 (97% range: 1 to 16,", str(result))
 
     def test_the_range_leaves_out_what_the_sign_flip_test_rejects(self):
         dice = random.Random(6)
