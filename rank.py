@@ -226,7 +226,7 @@ def _tie_size(scores: list[float], places: int) -> int:
 # ---- --sizes: how many records a check needs ---------------------------------
 
 SIZES = [12, 24, 48, 96, 192, 384]
-POOLS = 500  # random pools of records drawn for each size
+POOLS = 500  # random pools drawn for each size: a percentage can be about 4 points off
 
 def detection_rates(size: int, bonus: float) -> tuple[int, int]:
     """In what percentage of pools do the totals differ, and is the chance rare?"""
@@ -239,7 +239,7 @@ def detection_rates(size: int, bonus: float) -> tuple[int, int]:
               for field in zip(*RECORDS)]
 
     def draw(low: float, high: float, whole: bool) -> Sequence[float]:
-        if whole:
+        if whole:  # as this field is throughout RECORDS
             return dice.choices(range(int(low), int(high) + 1), k=size)
         return [dice.uniform(low, high) for _ in range(size)]
 

@@ -1,7 +1,7 @@
 """Tests for rank.py. Run them with: python3 -m unittest
 
-All but one work on a copy with the lesson's constants put back, so a learner's
-edits to those constants fail just that one.
+They expect the lesson's own values. All but one work on a copy with its constants
+put back, so edits to those fail just that one. An edit to the formula fails many.
 """
 
 import ast
