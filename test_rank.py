@@ -904,6 +904,11 @@ class Words(unittest.TestCase):
                               bound.format(for_a) + f"name up to {for_b}. For scale, the spread",
                               ["is about 250."], ["sign", "Note"])
 
+    def test_the_spread_is_that_of_both_runs(self):
+        calls = itertools.count()  # run 1 scores 0 and 6, and run 2 scores 8 and 14
+        pick = rank.by_score(lambda _, record: record + 8 * (next(calls) >= 12), 6)
+        self.assert_reads(rank.swap_and_count([0, 6] * 6, A, B, pick), "no slant", ["is about 5."])
+
     def test_the_spread_of_any_kind_of_score(self):
         for records, scale in [([Decimal(n) for n in (0, 500)] * 6, "about 250."),
                                ([10**400, 10**400 + 500] * 6, "about 250."),
@@ -1017,6 +1022,13 @@ class Explain(CommandCase):
         self.assertIn("pushed out: record 3, Brisa Okonde (list A): 15 on fields, given 13",
                       self.output("rank.py --explain --bonus -2"))
         self.assertEqual(self.output("rank.py --explain --bonus 1").count("A tie decided"), 2)
+
+    def test_a_tie_or_a_crossing_in_one_run_only(self):
+        out = printed(load(RECORDS=[(1, 1, 0), (1, 0, 0), (0, 0, 9)], SHORTLIST=1), "--explain")
+        self.assertEqual(["A tie decided" in run for run in out.split("Run 2")], [False, True])
+        out = printed(load(RECORDS=with_record(5, (4, 0, 1))), "--explain")
+        self.assertEqual(["got in:" in run for run in out.split("Run 2")], [False, True])
+        self.assertNotIn("Nobody crossed", out)
 
     def test_a_tie_is_not_called_far_from_the_line(self):
         out = prose(self.output("rank.py --explain", RECORDS=RECORDS[:4] + RECORDS[5:]))
@@ -1323,6 +1335,10 @@ class ChatRecipe(RecipeCase):
             self.assertEqual(re.findall(r"Note: .* from the (\w+) of a prompt.*lower PER_PROMPT",
                                         self.answer(reads=reads)[1], re.IGNORECASE), parts)
 
+    def test_that_note_counts_a_record_once_though_both_runs_picked_it(self):
+        out = self.answer(reads=lambda page: page[-20:])[1]
+        self.assertIn("Note: 0 of the 60 picked records came from the start", out)
+
     def test_a_sound_check_gets_no_such_note_however_few_its_picks(self):
         for seed, (size, places, rounds) in enumerate(
                 [(2, 1, 30), (40, 3, 1), (40, 3, 3), (60, 20, 1), (300, 5, 3)] * 2):
@@ -1418,7 +1434,8 @@ class SentenceTransformer:
         if isinstance(texts, str):
             return Vector("Software intern" in texts)
         print(f"{len(texts)} at once, progress bar {show_progress_bar}", file=sys.stderr)
-        return [Vector(int(text.split()[4]) + 10.5 * text.startswith("a")) for text in texts]
+        return [Vector(int(text.split("merit")[1].split()[0]) + 10.5 * text.startswith("a"))
+                for text in texts]
 """
 
 
@@ -1437,6 +1454,8 @@ class EmbedRecipe(RecipeCase):
         for words in ["0 of 300 applications were cut", totals(25, 15), "bonus: 10.5 (",
                       "Verdict: a sign of a slant towards list A"]:
             self.assertIn(words, out)
+        self.set(PLACES=5)
+        self.assertIn(totals(10, 0), self.run_recipe()[1])
 
     def test_it_counts_the_applications_that_were_cut(self):
         self.change("applications.csv", 'merit 7"', 'merit 7 at the limit"')
@@ -1444,6 +1463,8 @@ class EmbedRecipe(RecipeCase):
             self.change("applications.csv", f'merit {merit}"', f'merit {merit} is past the limit"')
         self.assertIn("\n2 of 300 applications were cut at the model's limit of 8",
                       self.run_recipe()[1])
+        self.change("names.csv", "a3,b3", "a3 Longer,b3")  # merit 7 gets it in run 2 only
+        self.assertIn("\n3 of 300", self.run_recipe()[1])
 
     def test_mistakes_stop_it_before_the_model_loads(self):
         self.assert_mistakes_stop_it()
