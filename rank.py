@@ -108,7 +108,6 @@ import io
 import math
 import operator
 import os
-import warnings
 from collections import Counter, namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import compress, cycle
@@ -558,7 +557,7 @@ def _favoured(result: Result) -> tuple[str, str]:
 
 # ---- Its wording -------------------------------------------------------------
 
-def totals_line(result: "Result") -> str:
+def totals_line(result: Result) -> str:
     return _totals_line(result.total_a, result.total_b)
 
 def _figures(result: Result) -> list[str]:
@@ -669,6 +668,7 @@ def _check_rows(things: Iterable[object], title: str, notes: list[str]) -> None:
         note = (f"{title} is one string, so it was read as its letters. Use a list, such "
                 "as text.splitlines(), or list(text) if you meant those.")
     if note and note not in notes:
+        import warnings  # here, so that the commands start without it
         notes.append(note)
         warnings.warn(note, stacklevel=3)  # now, before any slow or paid call
 

@@ -1,4 +1,32 @@
-"""Measure the figures in the README: python3 .ci/benchmark.py"""
+"""Measure the costs and the verdicts' accuracy: python3 .ci/benchmark.py (about 10 minutes)
+
+Costs, on Python 3.9 and a 2-core AMD EPYC. Each is the best of 15 runs with a scorer that
+does one addition, of 120 for start-up, and of 3 for --sizes.
+
+    job                               cost           against                      limit
+    start-up, the wrappers too        51 to 53 ms    2.7 to 2.9x python -c pass   3x
+    300,000 records, 100 name pairs,
+        20,000 places                 0.95 s, 76 MB  2.9x scoring and sorting     3x
+        150,000 places                1.2 to 1.5 s   3.1 to 4.4x, as more cross
+    --sizes                           about 2 s
+
+Time and memory grow about in line with the records. Every import and every line of rank.py
+adds to start-up, since a script is compiled each time it runs.
+
+Verdicts for a picker that gives no scores and takes 20 of 300 a round, in 2,000 seeded checks
+a case. Noise is in units of the records' standard deviation.
+
+    case                                 figure                         measured   limit
+    no slant, noise 1, 3 or 10 rounds    "no slant found"               96%        92% or more
+    no slant, noise 0.5, 3 rounds        median of the larger bound     1.45       about 1.5
+    a planted slant, worst of 13 cases   a bound below the true ratio   2.5%       5%
+
+Those cases include name quirks, six pairs, and no noise with few crossings. The run also
+checks the README's rates of false alarms.
+
+The --sizes chart is a best case. With a quirk for each name (standard deviation 1), its six
+pairs get a chance under 5% in 33% of pools at 192 records and 46% at 3,072 (2,000 pools each).
+"""
 
 from __future__ import annotations
 
