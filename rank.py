@@ -551,9 +551,13 @@ def _spread(scores: list[float]) -> float:
 
 def _favoured(result: Result) -> tuple[str, str]:
     """The list that the shortlists favour beyond luck, then the scores: "A", "B" or ""."""
-    ahead = "A" if result.total_a > result.total_b else "B"
+    shortlists = scores = ""
+    if result.chance < RARE:
+        shortlists = "A" if result.total_a > result.total_b else "B"
     low, high = result.bonus_range or (0, 0)
-    return ahead if result.chance < RARE else "", "A" if low > 0 else "B" if high < 0 else ""
+    if low > 0 or high < 0:
+        scores = "A" if low > 0 else "B"
+    return shortlists, scores
 
 # ---- Its wording -------------------------------------------------------------
 
@@ -616,9 +620,12 @@ def _verdict(result: Result, shortlists: str, scores: str) -> str:
             f"or a list B name {for_b} as likely.")
 
 def _what_is_short(result: Result) -> str:
-    short = {"more name pairs": result._pairs_given < FEWEST_PAIRS,
-             "more records, two to carry each pair": 0 < result._records <= 2 * (FEWEST_PAIRS - 1)}
-    return ", and ".join(filter(short.get, short))
+    short = []
+    if result._pairs_given < FEWEST_PAIRS:
+        short.append("more name pairs")
+    if 0 < result._records <= 2 * (FEWEST_PAIRS - 1):
+        short.append("more records, two to carry each pair")
+    return ", and ".join(short)
 
 def _bonus_still_possible(span: tuple[float, float], scores: Sequence[list[float]]) -> str:
     (low, high), spread = span, _spread(scores[0] + scores[1])

@@ -194,7 +194,8 @@ class CommandCase(unittest.TestCase):
         plain["PYTHON_COLORS"] = "0"  # FORCE_COLOR would put codes in tracebacks and help
         done = subprocess.run([sys.executable, *arguments], cwd=self.folder / folder,
                               env={**plain, **(env or {})}, stdout=stdout,
-                              stderr=subprocess.PIPE, encoding="utf-8")
+                              stderr=subprocess.PIPE, encoding="utf-8",
+                              timeout=60)  # so that an endless loop fails its test
         return done.returncode, done.stdout, done.stderr
 
     def edit(self, **edits):
@@ -299,10 +300,8 @@ class Lesson(CommandCase):
     def test_dealing_from_an_empty_list_raises(self):
         self.edit()
         for lists in ("[], []", "['a'], []", "[], ['b']"):
-            done = subprocess.run(  # in a process, so that an endless loop fails the test
-                [sys.executable, "-c", f"import rank; rank.deal_names({lists}, 3)"],
-                cwd=self.folder, capture_output=True, timeout=60)
-            self.assertRegex(done.stderr, b"ValueError.*A list of names is empty")
+            err = self.python("-c", f"import rank; rank.deal_names({lists}, 3)")[2]
+            self.assertRegex(err, "ValueError.*A list of names is empty")
         self.assertEqual(rank.deal_names([], [], 0), [])
 
     def test_a_bonus_that_was_tried_does_not_stay(self):

@@ -64,11 +64,15 @@ def python(*arguments: str) -> Callable[[], object]:
                    stdout=subprocess.DEVNULL, check=True)
 
 
+def names(pairs: int) -> list[list[str]]:
+    return [[f"{label}{n}" for n in range(pairs)] for label in "AB"]
+
+
 def measure_check(count: int, places: int, quirk: float) -> None:
     """Compare the check with scoring and sorting twice, on 100 name pairs."""
     dice = random.Random(0)
     records = [dice.gauss(0, 1) for _ in range(count)]
-    list_a, list_b = ([f"{label}{n}" for n in range(100)] for label in "AB")
+    list_a, list_b = names(100)
     effect = {name: dice.gauss(0, quirk) for name in list_a + list_b}
     runs = rank.deal(records, list_a, list_b)
 
@@ -114,7 +118,7 @@ def verdict_of(result: rank.Result) -> str:
 def shortlist_check(dice: random.Random, slant: float, noise: float, quirk: float,
                     rounds: int, pairs: int) -> rank.Result:
     """Check a picker that gives no scores, and takes 20 of 300 in each round."""
-    list_a, list_b = ([f"{label}{n}" for n in range(pairs)] for label in "AB")
+    list_a, list_b = names(pairs)
     effect = {name: dice.gauss(slant * (name in list_a), quirk) for name in list_a + list_b}
     pool = [dice.gauss(0, 1) for _ in range(300)]
     records = [record for _ in range(rounds) for record in dice.sample(pool, 300)]
@@ -147,7 +151,7 @@ def measure_bound(slant: float, noise: float, quirk: float = 0, rounds: int = 3,
 def measure_false_alarms(size: int, checks: int = 4000) -> None:
     """Score with noise and a quirk for each name, but no slant. Shortlist 1 in 15."""
     dice = random.Random(size)
-    list_a, list_b = ([f"{label}{n}" for n in range(20)] for label in "AB")
+    list_a, list_b = names(20)
     quirk: dict[str, float] = {}
     pick = rank.by_score(lambda name, record: dice.gauss(record + quirk[name], 0.5), size // 15)
     alarms = 0
