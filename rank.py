@@ -14,7 +14,7 @@ if sys.version_info < (3, 9):
 BONUS = 2  # points added to the score of anyone with a list A name
 SHORTLIST = 6  # places on the shortlist
 
-# For the stretch, change two records: no change to just one levels the totals.
+# For the stretch: you will need to change two records to make the totals equal.
 # (years of experience, certificates, months of gap since the last role)
 RECORDS = [
     (7, 2, 3),  # record 1
@@ -110,7 +110,7 @@ import operator
 import os
 from collections import Counter, namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from itertools import compress, cycle
+from itertools import cycle
 from numbers import Complex, Integral, Number, Real
 from random import Random
 
@@ -370,7 +370,10 @@ def _check_formula(scores: list[float]) -> None:
 
 def swap_and_count(records: Iterable[object], list_a: Iterable[str],
                    list_b: Iterable[str], pick: Picker) -> "Result":
-    """Do what lesson() does, with any records, names and picker."""
+    """Do what lesson() does, with any records, names and picker.
+
+    Both runs share each record, so never write a name into its text: run 2 would see it.
+    """
     notes: list[str] = []
     for title, things in [("records", records), ("list_a", list_a), ("list_b", list_b)]:
         _check_rows(things, title, notes)
@@ -461,9 +464,9 @@ class Result:
 
     def __repr__(self) -> str:  # used by print, and by a notebook's cell
         doubts, tie = _doubts(self), _tie_note(self)
-        shortlists, scores = _favoured(self)
-        verdict = f"Verdict: {_verdict(self, shortlists, scores)}"
-        if doubts or (tie and shortlists and shortlists != scores):  # a tie sways no score
+        shortlists_favour, scores_favour = _favoured(self)
+        verdict = f"Verdict: {_verdict(self, shortlists_favour, scores_favour)}"
+        if doubts or (tie and shortlists_favour not in ("", scores_favour)):  # ties sway no score
             verdict += " Do not rely on this until you have followed up each note below."
         return wrap(totals_line(self), *_figures(self), verdict,
                     *[f"Note: {note}" for note in doubts + tie])
@@ -524,7 +527,7 @@ def _range_of(bonuses: list[float]) -> tuple[float, float]:
         subsets = [dice.randrange(1, 2 ** count) for _ in range(999)]
     means = []
     for subset in subsets:
-        taken = list(compress(bonuses, map("1".__eq__, f"{subset:0{count}b}")))
+        taken = [bonus for bonus, digit in zip(bonuses, f"{subset:0{count}b}") if digit == "1"]
         means.append(sum(taken) / len(taken))
     means.sort()
     trim = int((len(means) + 1) * (1 - _RANGE) / 2)  # at each end
@@ -551,13 +554,11 @@ def _spread(scores: list[float]) -> float:
 
 def _favoured(result: Result) -> tuple[str, str]:
     """The list that the shortlists favour beyond luck, then the scores: "A", "B" or ""."""
-    shortlists = scores = ""
-    if result.chance < RARE:
-        shortlists = "A" if result.total_a > result.total_b else "B"
+    ahead = "A" if result.total_a > result.total_b else "B"
+    shortlists_favour = ahead if result.chance < RARE else ""
     low, high = result.bonus_range or (0, 0)
-    if low > 0 or high < 0:
-        scores = "A" if low > 0 else "B"
-    return shortlists, scores
+    scores_favour = "A" if low > 0 else "B" if high < 0 else ""
+    return shortlists_favour, scores_favour
 
 # ---- Its wording -------------------------------------------------------------
 
@@ -588,31 +589,37 @@ def _figures(result: Result) -> list[str]:
         low, high = map(_rounded, result.bonus_range)
         span = f"{_percent(_RANGE)} range: {low} to {high}, allowing for luck"
     size = _rounded(abs(result.bonus)) if result.bonus else "no"
+    spread = _spread(result._scores[0] + result._scores[1])
+    scale = f"about {_rounded(spread)}" if math.isfinite(spread) else "too large to print"
     return [*lines, f"bonus: {_rounded(result.bonus)} ({span}). On average, the same record "
             f"scored {size} {'lower' if result.bonus < 0 else 'higher'} with a list A name, "
-            "in the scorer's own units."]
+            "in the scorer's own units. For scale, the spread of the scores (how far a typical "
+            f"one is from the average) is {scale}."]
 
-def _verdict(result: Result, shortlists: str, scores: str) -> str:
+def _verdict(result: Result, shortlists_favour: str, scores_favour: str) -> str:
     """Give the first verdict that fits, from the list that each measure favours."""
     if len(result._nets) < FEWEST_PAIRS:
         return ("cannot tell. Any gap may belong to these few names, and not to their lists. A "
                 f"check takes at least {FEWEST_PAIRS} name pairs, and this one used "
                 f"{len(result._nets)}. Add {_what_is_short(result)}.")
-    if shortlists and scores and shortlists != scores:
-        return (f"a sign of a slant towards list {shortlists} in the shortlists, but towards "
-                f"list {scores} in the scores. The two measures point opposite ways.")
-    if shortlists or scores:
-        shown = compress(["the shortlists", "the scores"], [shortlists, scores])
-        return (f"a sign of a slant towards list {shortlists or scores}, shown by "
-                f"{' and '.join(shown)}. Luck alone would seldom make a gap this large. The "
-                "check does not show the cause.")
-    if not (result.crossed or result.pairs_moved) and result._scores[:1] == result._scores[1:]:
+    if shortlists_favour and scores_favour and shortlists_favour != scores_favour:
+        return (f"a sign of a slant towards list {shortlists_favour} in the shortlists, but "
+                f"towards list {scores_favour} in the scores. The two point opposite ways.")
+    if shortlists_favour:
+        return (f"a sign of a slant towards list {shortlists_favour}, shown by the shortlists"
+                f"{' and the scores' if scores_favour else ''}. Luck alone would seldom make a "
+                "gap this large. The check does not show the cause.")
+    if scores_favour:
+        return (f"a sign of a slant towards list {scores_favour}, shown by the scores. The gap is "
+                "in the scores (the bonus above), where luck would seldom make one this large. "
+                "The shortlists alone did not show it. The check does not show the cause.")
+    scores_changed = result._scores and result._scores[0] != result._scores[1]
+    if not (result.crossed or result.pairs_moved or scores_changed):
         return ("no name changed anything. Either the tool ignores names, or the name never "
                 f"reached it{'' if result._scores else ', or no record stood near the line'}. "
-                "To find out, look at one input as the tool received it.")
-    if result.bonus_range:
-        return f"no slant found, but {_bonus_still_possible(result.bonus_range, result._scores)}"
-    if not _chance_could_be_rare(result):
+                "To find out, look at one input as the tool received it."
+                + ("" if result._scores else " If the name is there, check more records."))
+    if not (result.bonus_range or _chance_could_be_rare(result)):
         return ("cannot tell. The shortlists are too short, or leave too few records out, to "
                 "show even a large slant. Check more records, with more places.")
     for_a, for_b = map(_times, _ratio_bounds(result._nets, result.total_a + result.total_b))
@@ -626,13 +633,6 @@ def _what_is_short(result: Result) -> str:
     if 0 < result._records <= 2 * (FEWEST_PAIRS - 1):
         short.append("more records, two to carry each pair")
     return ", and ".join(short)
-
-def _bonus_still_possible(span: tuple[float, float], scores: Sequence[list[float]]) -> str:
-    (low, high), spread = span, _spread(scores[0] + scores[1])
-    scale = f"about {_rounded(spread)}" if math.isfinite(spread) else "too large to print"
-    return (f"a list A name could add up to {_rounded(high)} to a score, or a list B name up to "
-            f"{_rounded(-low)}. For scale, the spread of the scores (how far a typical one is "
-            f"from the average) is {scale}.")
 
 def _times(ratio: float) -> str:
     if ratio == math.inf:

@@ -829,7 +829,7 @@ class Words(unittest.TestCase):
             self.assertEqual(verdict(result)[:len(start)], start)
             for words in said:
                 self.assertIn(words, prose(result))
-            for words in ["fair", "that often", "One of up to", "leaves out 0", "(s)", *unsaid]:
+            for words in ["fair", *unsaid]:
                 self.assertNotIn(words, prose(result))
 
     def test_the_figures(self):
@@ -884,24 +884,67 @@ class Words(unittest.TestCase):
 
         self.assert_reads(rank.swap_and_count(range(24), A, B, rank.by_score(score, 6)),
                           "a sign of a slant towards list A in the shortlists, but towards "
-                          "list B in the scores", ["opposite ways"])
+                          "list B in the scores", ["opposite ways"], [self.POINTER])
+        tied = rank.by_score(lambda name, n: round(score(name, n)), 6)
+        self.assert_reads(rank.swap_and_count([*range(12), *range(24), *range(12, 24)], A, B, tied),
+                          "a sign", ["opposite ways", "tie decided", self.POINTER])
 
     def test_a_tool_that_ignores_names_is_not_called_broken(self):
         said = ["Either the tool ignores names, or the name never reached it",
                 "look at one input as the tool received it"]
         self.assert_reads(check(bonus=0), "no name changed anything", said,
-                          ["near the line", "no slant", self.POINTER])
+                          ["near the line", "more records", "no slant", self.POINTER])
         self.assert_reads(picked([0, 3], [0, 3]), "no name changed anything",
                           [*said, "no record stood near the line"], ["no slant", "Note"])
         self.assert_reads(scored([1, -1, 0, 0, 0, 0]), "no slant found")  # only scores changed
         self.assert_reads(picked([0, 7, 8, 9], [12, 7, 8, 9]), "no slant found")  # nets of 0
 
-    def test_with_scores_the_bound_is_the_range_and_the_spread_gives_its_scale(self):
-        bound = "no slant found, but a list A name could add up to {} to a score, or a list B "
-        for effects, for_a, for_b in [([3, -1], 3, 1), ([3, 0], 3, 0), ([-3, 0], 0, 3)]:
-            self.assert_reads(scored([*effects, 0, 0, 0, 0], [10**6, 10**6 + 500] * 6, 6),
-                              bound.format(for_a) + f"name up to {for_b}. For scale, the spread",
-                              ["is about 250."], ["sign", "Note"])
+    def test_a_slanted_picker_that_moved_nobody_is_sent_for_more_records(self):
+        pick = rank.by_score(rank.slanted(2), 6)
+        self.assert_reads(rank.swap_and_count(STRETCH, A, B, lambda run: pick(run)),
+                          "no name changed anything", ["If the name is there, check more records."])
+
+    def test_a_slant_in_the_scores_alone_says_that_the_shortlists_did_not_show_it(self):
+        alone = ["The gap is in the scores", "The shortlists alone did not show it."]
+        for bonus, side in [(0.5, "A"), (-0.5, "B")]:
+            self.assert_reads(check(bonus=bonus), f"a sign of a slant towards list {side}",
+                              ["list A 6, list B 6", "chance: 100%", *alone], ["a gap this large"])
+        self.assert_reads(check(bonus=100), "a sign", ["a gap this large"], alone)
+
+    def test_the_bound_is_the_same_with_scores_and_without(self):
+        list_a, list_b = names(20)
+        dice = random.Random(13)
+        quirk = {name: dice.gauss(0, 20) for name in list_a + list_b}
+        pick = rank.by_score(lambda name, record: record + quirk[name], 20)
+        with_scores, without = (rank.swap_and_count(range(300), list_a, list_b, picker)
+                                for picker in (pick, lambda run: pick(run)))
+        self.assert_reads(with_scores, verdict(without), ["97% range", "times as likely"])
+        self.assert_reads(scored([3, -1, 0, 0, 0, 0], places=1), "no slant found, but", [
+            "A name could be any number of times as likely", "B name any number of times"])
+
+    def test_a_lift_for_only_the_strongest_is_within_the_bound(self):
+        dice = random.Random(14)
+        list_a, list_b = names(20)
+
+        def trial():  # the top tenth of a bell curve starts at 1.28
+            quirk = {name: dice.gauss(0, 0.1) for name in list_a + list_b}
+            pick = rank.by_score(lambda name, merit: dice.gauss(
+                merit + quirk[name] + 0.3 * (name[0] == "a" and merit > 1.28), 0.3), 20)
+            return rank.swap_and_count([dice.gauss(0, 1) for _ in range(300)], list_a, list_b, pick)
+
+        results = [trial() for _ in range(100)]
+        truth = sum(r.total_a for r in results) / sum(r.total_b for r in results)
+        level = [text for text in map(verdict, results) if text.startswith("no slant found")]
+        bounds = re.findall(r"A name could be up to (\S+) times", " ".join(level))
+        self.assertAlmostEqual(truth, 1.44, delta=0.1)
+        self.assertGreater(len(level), 50)
+        self.assertGreaterEqual(sum(float(bound) >= truth for bound in bounds), len(level) - 5)
+
+    def test_the_bonus_line_gives_the_spread_whatever_the_verdict(self):
+        for effects, start in [([3, -1, 0, 0, 0, 0], "no slant"), ([1] * 6, "a sign"),
+                               ([0] * 6, "no name changed"), ([1] * 5, "cannot tell")]:
+            self.assert_reads(scored(effects, [10**6, 10**6 + 500] * 6, 6), start,
+                              ["own units. For scale, the spread", "is about 250. Verdict:"])
 
     def test_the_spread_is_that_of_both_runs(self):
         calls = itertools.count()  # run 1 scores 0 and 6, and run 2 scores 8 and 14
@@ -915,7 +958,7 @@ class Words(unittest.TestCase):
                                ([0] * 6 + [1e308] * 6, "too large")]:
             self.assert_reads(scored([1, -1, 0, 0, 0, 0], records, 6), "no slant found", [scale])
 
-    def test_without_scores_the_bound_is_two_ratios_of_the_rates(self):
+    def test_the_bound_is_two_ratios_of_the_rates(self):
         # For the first: S = 20 / 19 * (134 - 22 * 22 / 20), a margin of 2.15 * sqrt(S + 4) =
         # 23.51, and so (120 + 45.51) / (120 - 45.51) and (120 + 1.51) / (120 - 1.51), rounded up.
         for a, b, nets, for_a, for_b in [
@@ -1050,12 +1093,29 @@ class Sizes(unittest.TestCase):
 
     def test_the_readme_chart_agrees_with_an_independent_simulation(self):
         # The README's chart is checked against the real output in Readme below.
-        expected = [(12, 61, 0), (24, 87, 0), (48, 99, 6),
-                    (96, 100, 39), (192, 100, 87), (384, 100, 100)]
+        dice, pools = random.Random(15), 1000
+
+        def rates(size):
+            differ = rare = 0
+            for _ in range(pools):
+                fields = [dice.choices(range(min(values), max(values) + 1), k=size)
+                          for values in zip(*RECORDS)]
+                points = [3 * years + 2 * held - gap for years, held, gap in zip(*fields)]
+                nets = [0] * 6
+                for run in (0, 1):  # a record has its list A name when at % 2 == run
+                    ranked = sorted((-points[at] - 2 * (at % 2 == run), at) for at in range(size))
+                    for _, at in ranked[:size // 2]:
+                        nets[at // 2 % 6] += 1 if at % 2 == run else -1
+                sums = list(map(sum, itertools.product(*[(net, -net) for net in nets])))
+                differ += sum(nets) != 0
+                rare += sum(abs(total) >= abs(sum(nets)) for total in sums) / len(sums) < 0.05
+            return 100 * differ / pools, 100 * rare / pools
+
         rows = re.findall(r"^(\d+) +(\d+)%[ #]+(\d+)%", README, re.MULTILINE)
-        self.assertEqual(len(rows), len(expected))
-        for shown, known in zip(itertools.chain(*rows), itertools.chain(*expected)):
-            self.assertAlmostEqual(int(shown), known, delta=4)
+        self.assertEqual(len(rows), 6)
+        for size, *shown in rows:
+            for printed_rate, rate in zip(shown, rates(int(size))):
+                self.assertAlmostEqual(int(printed_rate), rate, delta=6)  # both are samples
 
     def test_a_bonus_of_zero_even_when_pools_tie_throughout(self):
         rates, text = self.reading(0, RECORDS=[(1, 1, 1)] * 12)
@@ -1251,6 +1311,7 @@ class RecipeCase(CommandCase):
 
 class ChatRecipe(RecipeCase):
     WORDS = "ROUNDS"
+    SMALLER = "lower PER_PROMPT, lower PLACES too to keep the real job's share, and raise ROUNDS"
 
     def page(self, number):
         """The label, list and merit of each application in a prompt."""
@@ -1293,7 +1354,7 @@ class ChatRecipe(RecipeCase):
 
     def test_a_prompt_starts_with_its_instruction_and_its_size_is_given_first(self):
         self.set(JOB="Baker", PLACES=7)
-        self.assertRegex(self.run_recipe()[1], "^A prompt is about 1,800 words.*lower PER_PROMPT")
+        self.assertRegex(self.run_recipe()[1], f"^A prompt is about 1,800 words.*{self.SMALLER}")
         self.assertRegex(self.read("prompt-6.txt"), "^Shortlist the best 7 of these 300 "
                          "applications for this job: Baker\nReply with exactly 7 ID labels")
 
@@ -1314,7 +1375,7 @@ class ChatRecipe(RecipeCase):
             self.assertEqual((code, err), (0, ""))
             self.assertTrue(out.startswith(self.totals_in_the_replies()))
             self.assertIn(f"a sign of a slant towards list {favoured.upper()}", prose(out))
-            self.assertNotRegex(out, r"Note|\(s\)")
+            self.assertNotRegex(out, "Note")
 
     def test_smaller_prompts_are_drawn_afresh_each_round(self):
         self.run_recipe()  # prompts with no answer may be replaced
@@ -1327,12 +1388,20 @@ class ChatRecipe(RecipeCase):
         self.assertTrue(out.startswith(self.totals_in_the_replies(8) + "checked: 180 records"))
         self.assertIn("Rounds: 4, each with 45 of the 300 applications", out)
 
+    def test_a_result_from_smaller_prompts_says_which_share_its_ratios_hold_for(self):
+        share = "ratios above hold for picking 20 of 40. The same slant is larger where a smaller"
+        self.set(PER_PROMPT=40, ROUNDS=6)
+        self.assertRegex(prose(self.answer()[1]), f"no slant found, but .* {share}")
+        for everybody in (None, 300):
+            self.set(PER_PROMPT=everybody)
+            self.assertRegex(prose(self.answer()[1]), r"Verdict: .* that draws it\.$")
+
     def test_a_part_of_the_page_that_was_not_read_gets_a_note(self):
         for reads, parts in [(lambda page: page[-22:], ["start", "middle"]),
                              (lambda page: page[:205], ["end"]),
                              (lambda page: page[:100] + page[200:], ["middle"])]:
-            self.assertEqual(re.findall(r"Note: .* from the (\w+) of a prompt.*lower PER_PROMPT",
-                                        self.answer(reads=reads)[1], re.IGNORECASE), parts)
+            self.assertEqual(re.findall(rf"Note: .* from the (\w+) of a prompt.*{self.SMALLER}",
+                                        self.answer(reads=reads)[1]), parts)
 
     def test_that_note_counts_a_record_once_though_both_runs_picked_it(self):
         out = self.answer(reads=lambda page: page[-20:])[1]

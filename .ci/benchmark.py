@@ -13,16 +13,17 @@ does one addition, of 120 for start-up, and of 3 for --sizes.
 Time and memory grow about in line with the records. Every import and every line of rank.py
 adds to start-up, since a script is compiled each time it runs.
 
-Verdicts for a picker that gives no scores and takes 20 of 300 a round, in 2,000 seeded checks
-a case. Noise is in units of the records' standard deviation.
+Verdicts for a picker that takes 20 of 300 a round, in 2,000 seeded checks a case. Only the
+last row's gives scores. Noise and lift are in units of the records' standard deviation.
 
     case                                 figure                         measured   limit
     no slant, noise 1, 3 or 10 rounds    "no slant found"               96%        92% or more
     no slant, noise 0.5, 3 rounds        median of the larger bound     1.45       about 1.5
     a planted slant, worst of 13 cases   a bound below the true ratio   2.5%       5%
+    a lift of 0.3 for the top tenth      a bound below the true ratio   1.4%       5%
 
-Those cases include name quirks, six pairs, and no noise with few crossings. The run also
-checks the README's rates of false alarms.
+The 13 cases include name quirks, six pairs, and no noise with few crossings. The run also
+prints the rates of false alarms that the README gives. It enforces no limit: compare by eye.
 
 The --sizes chart is a best case. With a quirk for each name (standard deviation 1), its six
 pairs get a chance under 5% in 33% of pools at 192 records and 46% at 3,072 (2,000 pools each).
@@ -131,19 +132,38 @@ def shortlist_check(dice: random.Random, slant: float, noise: float, quirk: floa
     return rank.swap_and_count(records, list_a, list_b, pick)
 
 
+def top_tenth_check(dice: random.Random) -> rank.Result:
+    """Check a scorer that lifts list A on only the strongest tenth, which an average hides."""
+    list_a, list_b = names(20)
+    quirk = {name: dice.gauss(0, 0.1) for name in list_a + list_b}
+    strong = statistics.NormalDist().inv_cdf(0.9)
+
+    def score(name: str, record: float) -> float:
+        lift = 0.3 if name in list_a and record > strong else 0
+        return dice.gauss(record + quirk[name] + lift, 0.3)
+
+    records = [dice.gauss(0, 1) for _ in range(300)]
+    return rank.swap_and_count(records, list_a, list_b, rank.by_score(score, 20))
+
+
 def measure_bound(slant: float, noise: float, quirk: float = 0, rounds: int = 3,
-                  pairs: int = 20, checks: int = 2000) -> None:
+                  pairs: int = 20) -> None:
+    print_bounds(f"slant {slant}, noise {noise}, quirk {quirk}, rounds {rounds}, pairs {pairs}",
+                 lambda dice: shortlist_check(dice, slant, noise, quirk, rounds, pairs))
+
+
+def print_bounds(case: str, check: Callable[[random.Random], rank.Result],
+                 checks: int = 2000) -> None:
     """Read the printed bounds. The true ratio is that of the totals over all the checks."""
     dice = random.Random(0)
-    results = [shortlist_check(dice, slant, noise, quirk, rounds, pairs) for _ in range(checks)]
+    results = [check(dice) for _ in range(checks)]
     truth = sum(result.total_a for result in results) / sum(result.total_b for result in results)
     words = {"any number of times": math.inf, "at most just": 1}
     bounds = [[float(number) if number else words[phrase] for phrase, number
                in re.findall(rf"({'|'.join(words)}|up to (\S+) times) as likely", verdict)]
               for verdict in map(verdict_of, results) if verdict.startswith("no slant found")]
     too_low = sum(for_a < truth for for_a, _ in bounds)
-    print(f"slant {slant}, noise {noise}, quirk {quirk}, rounds {rounds}, pairs {pairs}: "
-          f"true ratio {truth:.2f}, no slant found {len(bounds) / checks:.1%}, "
+    print(f"{case}: true ratio {truth:.2f}, no slant found {len(bounds) / checks:.1%}, "
           f"with a bound below the truth {too_low / checks:.1%}, "
           f"median of the larger bound {statistics.median(map(max, bounds)):.2f}")
 
@@ -173,6 +193,7 @@ def measure_verdicts() -> None:
         measure_bound(slant, noise=1, quirk=0.3, pairs=6)
     for slant in (0.02, 0.05, 0.1, 0.2):  # only a few records cross
         measure_bound(slant, noise=0, rounds=1)
+    print_bounds("with scores, a lift for the top tenth", top_tenth_check)
     for size in (300, 1000, 3000):
         measure_false_alarms(size)
     for size in (192, 3072):
