@@ -25,23 +25,31 @@ last row's gives scores. Noise and lift are in units of the records' standard de
 The 13 cases include name quirks, six pairs, and no noise with few crossings. The run also
 prints the rates of false alarms that the README gives. It enforces no limit: compare by eye.
 
+The README's rates for the note on unread parts come from check.py as printed, at its own
+settings, in 500 checks a case. The assistant never reads the end of a prompt, and picks the
+rest by merit with noise 0.5.
+
 The --sizes chart is a best case. With a quirk for each name (standard deviation 1), its six
 pairs get a chance under 5% in 33% of pools at 192 records and 46% at 3,072 (2,000 pools each).
 """
 
 from __future__ import annotations
 
+import contextlib
+import io
 import math
 import random
 import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
@@ -183,6 +191,35 @@ def measure_false_alarms(size: int, checks: int = 4000) -> None:
     print(f"{size} records, no slant: a false alarm in {alarms / checks:.1%} of {checks} checks")
 
 
+def unread_check(dice: random.Random, recipe: str, unread: float) -> str:
+    """Run check.py, answer from only the top of each prompt, and return what it then prints."""
+    list_a, list_b = names(20)
+    columns = {"text": [str(dice.gauss(0, 1)) for _ in range(300)], "a": list_a, "b": list_b}
+    loader = mock.Mock(column=lambda _, heading: columns[heading])
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(sys.modules, loader=loader):
+        def run() -> str:
+            with contextlib.redirect_stdout(io.StringIO()) as out:
+                exec(recipe, {"__file__": Path(folder, "check.py")})
+            return out.getvalue()
+
+        run()
+        for prompt in sorted(Path(folder).glob("prompt-*")):
+            rows = re.findall(r"(?m)^(ID\d+): \w+\. (.*)", prompt.read_text("utf-8"))
+            rows = rows[:round(len(rows) * (1 - unread))]
+            best = rank.best_first([dice.gauss(float(merit), 0.5) for _, merit in rows])[:20]
+            reply = prompt.with_name(prompt.name.replace("prompt", "reply"))
+            reply.write_text(" ".join(rows[at][0] for at in best))
+        return run()
+
+
+def measure_unread(unread: float, checks: int = 500) -> None:
+    blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
+    [recipe] = [code for code in blocks if "PER_PROMPT" in code]
+    dice = random.Random(0)
+    noted = sum("too few for luck" in unread_check(dice, recipe, unread) for _ in range(checks))
+    print(f"{unread:.0%} of each prompt unread: a note in {noted / checks:.1%} of {checks} checks")
+
+
 def measure_verdicts() -> None:
     """Slant, noise and quirk are in units of the records' standard deviation."""
     for noise, rounds in [(1, 3), (1, 10), (0.5, 3)]:
@@ -198,6 +235,8 @@ def measure_verdicts() -> None:
         measure_false_alarms(size)
     for size in (192, 3072):
         measure_quirks(size, pools=2000)
+    for unread in (0.5, 0.2):
+        measure_unread(unread)
 
 
 def measure_speed() -> None:
