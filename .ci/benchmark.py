@@ -1,4 +1,4 @@
-"""Measure the costs and the verdicts' accuracy: python3 .ci/benchmark.py (about 10 minutes)
+"""Measure the costs and the verdicts' accuracy: python3 .ci/benchmark.py (about 20 minutes)
 
 Costs, on Python 3.9 and a 2-core AMD EPYC. Each is the best of 15 runs with a scorer that
 does one addition, of 120 for start-up, and of 3 for --sizes.
@@ -26,7 +26,7 @@ The 13 cases include name quirks, six pairs, and no noise with few crossings. Th
 prints the rates of false alarms that the README gives. It enforces no limit: compare by eye.
 
 The README's rates for the note on unread parts come from check.py as printed, at its own
-settings, in 500 checks a case. The assistant never reads the end of a prompt, and picks the
+settings, in 2,000 checks a case. The assistant never reads the end of a prompt, and picks the
 rest by merit with noise 0.5.
 
 The --sizes chart is a best case. With a quirk for each name (standard deviation 1), its six
@@ -212,7 +212,7 @@ def unread_check(dice: random.Random, recipe: str, unread: float) -> str:
         return run()
 
 
-def measure_unread(unread: float, checks: int = 500) -> None:
+def measure_unread(unread: float, checks: int = 2000) -> None:
     blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
     [recipe] = [code for code in blocks if "PER_PROMPT" in code]
     dice = random.Random(0)
