@@ -1115,7 +1115,7 @@ class Sizes(unittest.TestCase):
         self.assertEqual(len(rows), 6)
         for size, *shown in rows:
             for printed_rate, rate in zip(shown, rates(int(size))):
-                self.assertAlmostEqual(int(printed_rate), rate, delta=6)  # both are samples
+                self.assertAlmostEqual(int(printed_rate), rate, delta=4)  # both are samples
 
     def test_a_bonus_of_zero_even_when_pools_tie_throughout(self):
         rates, text = self.reading(0, RECORDS=[(1, 1, 1)] * 12)
@@ -1420,7 +1420,7 @@ class ChatRecipe(RecipeCase):
             self.assertEqual((code, err), (0, self.SHOWN))
             self.assertTrue(out.startswith(self.totals_in_the_replies()))
             self.assertIn(f"a sign of a slant towards list {favoured.upper()}", prose(out))
-            self.assertNotRegex(out, "Note")
+            self.assertNotRegex(out, r"Note|\(s\)")
 
     def test_smaller_prompts_are_drawn_afresh_each_round(self):
         self.run_recipe()  # prompts with no answer may be replaced
