@@ -463,10 +463,10 @@ class Result:
         self.bonus_range = _range_of(bonuses) if len(bonuses) >= _RANGE_PAIRS else None
 
     def __repr__(self) -> str:  # used by print, and by a notebook's cell
-        doubts, tie = _doubts(self), _tie_note(self)
+        doubts, tie = _doubts(self), _tie_note(self)  # a tie can sway a shortlist, but no score
         shortlists_favour, scores_favour = _favoured(self)
         verdict = f"Verdict: {_verdict(self, shortlists_favour, scores_favour)}"
-        if doubts or (tie and shortlists_favour not in ("", scores_favour)):  # ties sway no score
+        if doubts or (tie and shortlists_favour and shortlists_favour != scores_favour):
             verdict += " Do not rely on this until you have followed up each note below."
         return wrap(totals_line(self), *_figures(self), verdict,
                     *[f"Note: {note}" for note in doubts + tie])
