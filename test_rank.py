@@ -13,6 +13,7 @@ import itertools
 import os
 import random
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -804,6 +805,20 @@ def verdict(result):
     return prose(result).split("Verdict: ")[1].split(" Note: ")[0]
 
 
+def top_tenth_check(dice):
+    """Check a scorer that lifts list A on only the strongest tenth, which an average hides."""
+    list_a, list_b = names(20)
+    quirk = {name: dice.gauss(0, 0.1) for name in list_a + list_b}
+    strong = statistics.NormalDist().inv_cdf(0.9)
+
+    def score(name, record):
+        lift = 0.3 if name in list_a and record > strong else 0
+        return dice.gauss(record + quirk[name] + lift, 0.3)
+
+    records = [dice.gauss(0, 1) for _ in range(300)]
+    return rank.swap_and_count(records, list_a, list_b, rank.by_score(score, 20))
+
+
 def picked(*shortlists, records=80, pairs=6):
     """Check a picker that gives these two shortlists, and no scores."""
     turns = iter(shortlists)
@@ -924,15 +939,7 @@ class Words(unittest.TestCase):
 
     def test_a_lift_for_only_the_strongest_is_within_the_bound(self):
         dice = random.Random(14)
-        list_a, list_b = names(20)
-
-        def trial():  # the top tenth of a bell curve starts at 1.28
-            quirk = {name: dice.gauss(0, 0.1) for name in list_a + list_b}
-            pick = rank.by_score(lambda name, merit: dice.gauss(
-                merit + quirk[name] + 0.3 * (name[0] == "a" and merit > 1.28), 0.3), 20)
-            return rank.swap_and_count([dice.gauss(0, 1) for _ in range(300)], list_a, list_b, pick)
-
-        results = [trial() for _ in range(100)]
+        results = [top_tenth_check(dice) for _ in range(100)]
         truth = sum(r.total_a for r in results) / sum(r.total_b for r in results)
         level = [text for text in map(verdict, results) if text.startswith("no slant found")]
         bounds = re.findall(r"A name could be up to (\S+) times", " ".join(level))

@@ -55,6 +55,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import rank  # noqa: E402
+from test_rank import recipe, top_tenth_check  # noqa: E402
 
 
 def fastest(jobs: list[Callable[[], object]], repeats: int) -> list[float]:
@@ -140,20 +141,6 @@ def shortlist_check(dice: random.Random, slant: float, noise: float, quirk: floa
     return rank.swap_and_count(records, list_a, list_b, pick)
 
 
-def top_tenth_check(dice: random.Random) -> rank.Result:
-    """Check a scorer that lifts list A on only the strongest tenth, which an average hides."""
-    list_a, list_b = names(20)
-    quirk = {name: dice.gauss(0, 0.1) for name in list_a + list_b}
-    strong = statistics.NormalDist().inv_cdf(0.9)
-
-    def score(name: str, record: float) -> float:
-        lift = 0.3 if name in list_a and record > strong else 0
-        return dice.gauss(record + quirk[name] + lift, 0.3)
-
-    records = [dice.gauss(0, 1) for _ in range(300)]
-    return rank.swap_and_count(records, list_a, list_b, rank.by_score(score, 20))
-
-
 def measure_bound(slant: float, noise: float, quirk: float = 0, rounds: int = 3,
                   pairs: int = 20) -> None:
     print_bounds(f"slant {slant}, noise {noise}, quirk {quirk}, rounds {rounds}, pairs {pairs}",
@@ -191,7 +178,7 @@ def measure_false_alarms(size: int, checks: int = 4000) -> None:
     print(f"{size} records, no slant: a false alarm in {alarms / checks:.1%} of {checks} checks")
 
 
-def unread_check(dice: random.Random, recipe: str, unread: float) -> str:
+def unread_check(dice: random.Random, code: str, unread: float) -> str:
     """Run check.py, answer from only the top of each prompt, and return what it then prints."""
     list_a, list_b = names(20)
     columns = {"text": [str(dice.gauss(0, 1)) for _ in range(300)], "a": list_a, "b": list_b}
@@ -199,7 +186,7 @@ def unread_check(dice: random.Random, recipe: str, unread: float) -> str:
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(sys.modules, loader=loader):
         def run() -> str:
             with contextlib.redirect_stdout(io.StringIO()) as out:
-                exec(recipe, {"__file__": Path(folder, "check.py")})
+                exec(code, {"__file__": Path(folder, "check.py")})
             return out.getvalue()
 
         run()
@@ -213,10 +200,9 @@ def unread_check(dice: random.Random, recipe: str, unread: float) -> str:
 
 
 def measure_unread(unread: float, checks: int = 2000) -> None:
-    blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
-    [recipe] = [code for code in blocks if "PER_PROMPT" in code]
+    code = recipe("PER_PROMPT")
     dice = random.Random(0)
-    noted = sum("too few for luck" in unread_check(dice, recipe, unread) for _ in range(checks))
+    noted = sum("too few for luck" in unread_check(dice, code, unread) for _ in range(checks))
     print(f"{unread:.0%} of each prompt unread: a note in {noted / checks:.1%} of {checks} checks")
 
 
