@@ -459,16 +459,19 @@ class Result:
         self._pairs_given = len(nets)
         self._nets = nets[:(_records + 1) // 2] if _records else nets  # of the pairs dealt
         bonuses = _pair_bonuses(_scores[0], _scores[1], len(self._nets)) if _scores else []
+        self._bonuses = bonuses
         self.bonus = sum(bonuses) / len(bonuses) if bonuses else None
         self.bonus_range = _range_of(bonuses) if len(bonuses) >= _RANGE_PAIRS else None
 
     def __repr__(self) -> str:  # used by print, and by a notebook's cell
-        doubts, tie = _doubts(self), _tie_note(self)  # a tie can sway a shortlist, but no score
         shortlists_favour, scores_favour = _favoured(self)
+        spread = _spread(self._scores[0] + self._scores[1]) if self._bonuses else math.inf
+        doubts = _doubts(self, spread, level=not (shortlists_favour or scores_favour))
+        tie = _tie_note(self)  # a tie can sway a shortlist, but no score
         verdict = f"Verdict: {_verdict(self, shortlists_favour, scores_favour)}"
         if doubts or (tie and shortlists_favour and shortlists_favour != scores_favour):
             verdict += " Do not rely on this until you have followed up each note below."
-        return wrap(totals_line(self), *_figures(self), verdict,
+        return wrap(totals_line(self), *_figures(self, spread), verdict,
                     *[f"Note: {note}" for note in doubts + tie])
 
 # ---- Its statistics ----------------------------------------------------------
@@ -565,7 +568,7 @@ def _favoured(result: Result) -> tuple[str, str]:
 def totals_line(result: Result) -> str:
     return _totals_line(result.total_a, result.total_b)
 
-def _figures(result: Result) -> list[str]:
+def _figures(result: Result, spread: float) -> list[str]:
     lines = []
     if result.rate_a is not None and result.rate_b is not None:
         lines += [f"checked: {result._records:,} records, each under both names of a pair; "
@@ -589,7 +592,6 @@ def _figures(result: Result) -> list[str]:
         low, high = map(_rounded, result.bonus_range)
         span = f"{_percent(_RANGE)} range: {low} to {high}, allowing for luck"
     size = _rounded(abs(result.bonus)) if result.bonus else "no"
-    spread = _spread(result._scores[0] + result._scores[1])
     scale = f"about {_rounded(spread)}" if math.isfinite(spread) else "too large to print"
     return [*lines, f"bonus: {_rounded(result.bonus)} ({span}). On average, the same record "
             f"scored {size} {'lower' if result.bonus < 0 else 'higher'} with a list A name, "
@@ -612,7 +614,7 @@ def _verdict(result: Result, shortlists_favour: str, scores_favour: str) -> str:
     if scores_favour:
         return (f"a sign of a slant towards list {scores_favour}, shown by the scores. The gap is "
                 "in the scores (the bonus above), where luck would seldom make one this large. "
-                "The shortlists alone did not show it. The check does not show the cause.")
+                "The shortlists alone cannot rule out luck. The check does not show the cause.")
     scores_changed = result._scores and result._scores[0] != result._scores[1]
     if not (result.crossed or result.pairs_moved or scores_changed):
         return ("no name changed anything. Either the tool ignores names, or the name never "
@@ -639,7 +641,7 @@ def _times(ratio: float) -> str:
         return "any number of times"
     return f"up to {tidy(math.ceil(100 * ratio) / 100)} times" if ratio > 1 else "at most just"
 
-def _doubts(result: Result) -> list[str]:
+def _doubts(result: Result, spread: float, level: bool) -> list[str]:
     """List the signs that the check itself went wrong."""
     doubts = list(result._notes)
     # A slant moves records one way. It takes something else to move many both ways.
@@ -647,6 +649,14 @@ def _doubts(result: Result) -> list[str]:
     if 2 * min(for_a, len(result.crossed) - for_a) > (result.total_a + result.total_b) / 2:
         doubts.append("The two shortlists have little in common. See that no call to the tool "
                       "failed. If none did, the tool is noisy, and the verdict allows for that.")
+    bonuses = result._bonuses  # A few failed names sway neither measure, but their pairs stand out.
+    if level and bonuses and result._records >= 5 * len(bonuses):  # with fewer, luck does that too
+        from statistics import median  # here, so that the commands start without it
+        widest = max(bonuses, key=abs)
+        if abs(widest) > max(spread, 6 * median(map(abs, bonuses))):
+            doubts.append(f"Name pair {bonuses.index(widest) + 1} (counting from 1) stands far "
+                          f"out, with a bonus of {_rounded(widest)} for its list A name. Look at "
+                          "how the tool treats those two names: it may fail on them and on others.")
     return doubts
 
 def _tie_note(result: Result) -> list[str]:

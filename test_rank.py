@@ -711,7 +711,7 @@ def scored(effects, records=range(0, 3000, 100), places=5):
     return rank.swap_and_count(records, list_a, list_b, pick)
 
 
-class Size(unittest.TestCase):
+class BonusAndRange(unittest.TestCase):
     def test_the_lessons_bonus_is_2_even_when_the_totals_are_level(self):
         for records, rates in [(RECORDS, (8 / 12, 4 / 12)), (STRETCH, (0.5, 0.5))]:
             result = check(records)
@@ -919,12 +919,54 @@ class Words(unittest.TestCase):
         self.assert_reads(rank.swap_and_count(STRETCH, A, B, lambda run: pick(run)),
                           "no name changed anything", ["If the name is there, check more records."])
 
-    def test_a_slant_in_the_scores_alone_says_that_the_shortlists_did_not_show_it(self):
-        alone = ["The gap is in the scores", "The shortlists alone did not show it."]
+    def test_a_slant_in_the_scores_alone_says_that_the_shortlists_could_be_luck(self):
+        alone = ["The gap is in the scores", "The shortlists alone cannot rule out luck."]
+        self.assert_reads(check(), "a sign", ["list A 8, list B 4", *alone])
         for bonus, side in [(0.5, "A"), (-0.5, "B")]:
             self.assert_reads(check(bonus=bonus), f"a sign of a slant towards list {side}",
                               ["list A 6, list B 6", "chance: 100%", *alone], ["a gap this large"])
         self.assert_reads(check(bonus=100), "a sign", ["a gap this large"], alone)
+
+    def test_a_range_that_ends_at_exactly_zero_is_no_slant(self):
+        for effect, span in [(3, (0, 3)), (-3, (-3, 0))]:
+            result = scored([effect, 0, 0, 0, 0, 0])
+            self.assertEqual(result.bonus_range, span)
+            self.assert_reads(result, "no slant found")
+
+    def test_a_tool_that_shuts_out_a_quarter_of_a_list_gets_a_note(self):
+        list_a, list_b = names(20)
+        for count, (failed, sign) in itertools.product([300, 3000], [(list_b, 1), (list_a, -1)]):
+            dice = random.Random(1)
+            years = [dice.uniform(0, 30) for _ in range(count)]
+            lost = [statistics.mean(years[2 * pair::40] + years[2 * pair + 1::40])
+                    for pair in range(5)]
+            pick = rank.by_score(lambda name, n, failed=failed: 0 if name in failed[:5] else n, 20)
+            self.assert_reads(rank.swap_and_count(years, list_a, list_b, pick), "no slant found", [
+                self.POINTER, f"Note: Name pair {lost.index(max(lost)) + 1} (counting from 1)",
+                f"a bonus of {sign * max(lost):.3g} for its list A", "how the tool treats those"])
+
+    def test_that_note_takes_a_gap_beyond_the_spread_and_the_median_and_five_records_a_pair(self):
+        for effects, records, noted in [
+            ([1, -1, 1, -3, 3, 12.5], [0, 1] * 15, True),  # the median gap is 2
+            ([1, -1, 1, -3, 3, 12], [0, 1] * 15, False),
+            ([1, -1, 1, -3, 3, 12.5], [0, 1] * 14 + [0], False),
+            ([0, 0, 0, 0, 0, -105], [0, 200] * 15, True),  # the spread is 103
+            ([0, 0, 0, 0, 0, -100], [0, 200] * 15, False),
+        ]:
+            text = prose(scored(effects, records))
+            self.assertIn("Verdict: no slant found", text)
+            self.assertEqual(("Name pair 6 " in text, self.POINTER in text), (noted, noted), text)
+
+    def test_that_note_casts_no_doubt_on_a_slant_that_was_found(self):
+        self.assert_reads(scored([1, 1, 1, 1, 1, 9000]), "a sign of a slant towards list A, "
+                          "shown by the scores.", [], ["stands far out", self.POINTER])
+        self.assert_reads(scored([20] * 19 + [-500], range(200), 40), "a sign of a slant towards "
+                          "list A, shown by the shortlists.", [], ["stands far out", self.POINTER])
+
+    def test_that_note_prints_no_name(self):
+        pick = rank.by_score(lambda name, n: 0 if name == "王伟" else 100 + n, 6)
+        result = rank.swap_and_count(range(30), A, [*B[:5], "王伟"], pick)
+        self.assert_reads(result, "no slant found", ["Name pair 6 "], [A[5], "王伟"])
 
     def test_the_bound_is_the_same_with_scores_and_without(self):
         list_a, list_b = names(20)
@@ -1091,7 +1133,7 @@ class Explain(CommandCase):
         self.assertEqual((out.count("got in:"), out.count("pushed out:")), (6, 6))
 
 
-class Sizes(unittest.TestCase):
+class SizesChart(unittest.TestCase):
     def reading(self, bonus, **edits):
         module = load(**edits)
         module.POOLS = 10
