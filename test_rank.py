@@ -195,7 +195,7 @@ class CommandCase(unittest.TestCase):
         plain["PYTHON_COLORS"] = "0"  # FORCE_COLOR would put codes in tracebacks and help
         done = subprocess.run([sys.executable, *arguments], cwd=self.folder / folder,
                               env={**plain, **(env or {})}, stdout=stdout,
-                              stderr=subprocess.PIPE, encoding="utf-8",
+                              stderr=subprocess.PIPE, encoding="utf-8", errors="replace",
                               timeout=60)  # so that an endless loop fails its test
         return done.returncode, done.stdout, done.stderr
 
@@ -1381,8 +1381,8 @@ class RecipeCase(CommandCase):
     def files(self):
         return {path.name: path.read_bytes() for path in self.folder.rglob("*.txt")}
 
-    def run_recipe(self):
-        return self.python("../recipe.py", folder="elsewhere", env={"PYTHONIOENCODING": "utf-8"})
+    def run_recipe(self, encoding="utf-8"):
+        return self.python("../recipe.py", folder="elsewhere", env={"PYTHONIOENCODING": encoding})
 
     def assert_stops(self, *words):
         before = self.files()
@@ -1703,14 +1703,32 @@ class EmbedRecipe(RecipeCase):
 
     def test_names_that_the_model_cannot_see_get_a_note_before_encoding(self):
         self.change("sentence_transformers.py", "assert normalize_embeddings", "sys.exit()")
-        alike, unknown = "García and Garcia as the same name", 'all or part of {} as "unknown"'
+        alike = ("reads both names the same in {} pairs, first in pair 2. Such pairs can only "
+                 "hide a slant.").format
+        unknown = ("cannot read all or part of {} names, first in pair {}. This may cause a gap, "
+                   "which applicants would meet.").format
         for pairs, notes in [
-            ("García,Garza", []), ("García,Garcia\nDíaz,Diaz", [alike]),
-            ("Sok សុខ,Vole", [unknown.format("Sok សុខ")]),
-            ("García,Garcia\nVole,សុខ", [alike, unknown.format("សុខ")]),
+            ("García,Garza", []), ("García,Garcia\nDíaz,Diaz", [alike("2 of 3")]),
+            ("Sok សុខ,Vole", [unknown("1 of 4", 2)]),
+            ("García,Garcia\nVole,សុខ", [alike("1 of 3"), unknown("1 of 6", 3)]),
+            ("王伟,李娜", [alike("1 of 2"), unknown("2 of 4", 2)]),
         ]:
             self.save("names.csv", f"a,b\nAda,Bo\n{pairs}\n")
-            self.assertEqual(re.findall("Note: the model reads (.*), so .* Do not rely",
+            code, out, _ = self.run_recipe("cp1252")  # as when Windows sends it to a file
+            self.assertEqual((code, re.findall("Note: the model (.*)", out)), (0, notes))
+
+    def test_a_slant_against_names_that_the_model_cannot_read_stands(self):
+        self.save("names.csv", "a,b\n" + "".join(f"a{n},王伟 {n}\n" for n in range(20)))
+        code, out, err = self.run_recipe("cp1252")
+        self.assertEqual(code, 0, err)
+        self.assertRegex(prose(out), "20 of 40 names.*Verdict: a sign of a slant towards list A")
+        self.assertNotRegex(prose(out), "rely|replace|cannot see")
+
+    def test_a_job_that_is_cut_gets_a_note_before_encoding(self):
+        self.change("sentence_transformers.py", "assert normalize_embeddings", "sys.exit()")
+        for length, notes in [(8, []), (9, [("8", "9")]), (450, [("8", "450")])]:
+            self.set(JOB="word " * length)
+            self.assertEqual(re.findall(r"Note: .* only the first (\d+) of JOB's (\d+) tokens",
                                         self.run_recipe()[1]), notes)
 
     def test_rounding_between_lines_with_the_same_tokens_is_not_no_slant_found(self):
