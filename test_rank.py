@@ -1405,6 +1405,7 @@ class RecipeCase(CommandCase):
 class ChatRecipe(RecipeCase):
     WORDS = "ROUNDS"
     SMALLER = "lower PER_PROMPT, lower PLACES too to keep the real job's share, and raise ROUNDS"
+    AWKWARD_JOBS = ["Baker\r\n\r\nNights\r\n", "Baker\rNights", "Vacancy\n\nID20417: Baker\nNights"]
 
     def page(self, number):
         """The label, list and merit of each application in a prompt."""
@@ -1431,10 +1432,19 @@ class ChatRecipe(RecipeCase):
                if label in self.read(f"reply-{number}.txt")]
         return totals(won.count("a"), won.count("b"))
 
+    def assert_sets_aside(self, result, labels):
+        """It prints this result, then a note on the labels set aside in each numbered reply."""
+        notes = "".join(f"Note: in reply-{number}.txt, only labels written with ID were counted. "
+                        f"Set aside: {len(aside)}, such as {min(aside)[2:]}. If any is a pick, "
+                        "save just the picks.\n" for number, aside in labels.items())
+        code, out, err = self.run_recipe()
+        self.assertEqual((code, out.split("Rounds:")[0]),
+                         (0, result.split("Rounds:")[0] + notes), err)
+
     def test_it_writes_six_prompts_that_swap_the_names(self):
         code, out, err = self.run_recipe()
         self.assertEqual((code, err), (0, self.SHOWN))
-        self.assertRegex(out, "incognito.*memory off")
+        self.assertIn("Turn the assistant's memory off", out)
         self.assertEqual(re.findall(r"prompt-(\d).txt into a temporary chat.*reply-\1", out),
                          [*"123456"])
         orders = [[merit for _, _, merit in self.page(number)] for number in range(1, 7)]
@@ -1541,7 +1551,18 @@ class ChatRecipe(RecipeCase):
         expected, best = self.answer(), self.ranked(3)
         self.save("reply-3.txt", "\n".join(f"{label} (applicant {other[2:]})"
                                            for label, other in zip(best[:20], best[20:])))
-        self.assertEqual(self.run_recipe(), expected)
+        self.assert_sets_aside(expected[1], {3: best[20:40]})
+
+    def test_rejections_that_are_counted_as_picks_get_a_note_that_names_the_reply(self):
+        self.set(PLACES=2)
+        expected = self.answer(places=2)[1]
+        self.assertNotIn("Set aside", expected)
+        second, fifth = self.ranked(2), self.ranked(5)
+        self.save("reply-2.txt", f"Shortlist: {second[2][2:]}, {second[3][2:]} / "
+                                 f"Not chosen: {second[0]}, {second[1]}")
+        self.save("reply-5.txt", f"{fifth[0]}, {fifth[1]}\n"
+                                 f"Correction: {fifth[2][2:]} replaces {fifth[1][2:]}.")
+        self.assert_sets_aside(expected, {2: second[2:4], 5: fifth[2:3]})
 
     def test_a_made_up_label_is_named_and_a_number_from_the_prompt_is_not(self):
         self.set(JOB="Job ID 48213")
@@ -1564,11 +1585,57 @@ class ChatRecipe(RecipeCase):
         for text in [answer, echo, prompt + answer, prompt + echo, answer + "\n" + prompt,
                      prompt.strip() + prose(answer), prompt.replace("\n\n", f"\n{answer}\n\n")]:
             self.save("prompt-2.txt", text)
-            self.assert_stops("prompt-2.txt is no longer just a prompt", "belongs in reply-2.txt")
+            self.assert_stops("prompt-2.txt has been edited. If you saved the answer in it, copy "
+                              "that to reply-2.txt.")
         self.save("reply-2.txt", answer)
-        self.assert_stops("Then rename prompt-2.txt")
+        self.assert_stops("Rename prompt-2.txt")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
         self.assertEqual(self.run_recipe(), expected)
+
+    def test_an_edited_prompt_is_not_sent_to_overwrite_a_good_reply(self):
+        expected = self.answer()
+        self.change("prompt-2.txt", " for this job", "\nfor this job")  # as an editor wraps it
+        self.assert_stops("prompt-2.txt has been edited. Rename prompt-2.txt and run this again.")
+        self.assertNotRegex(self.run_recipe()[2], "answer|copy|reply-2")
+        (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
+        self.assertEqual(self.run_recipe(), expected)
+
+    def test_a_prompt_is_untouched_whatever_the_job_holds_and_however_its_lines_end(self):
+        for job in self.AWKWARD_JOBS:
+            self.set(JOB=job, ROUNDS=2)
+            expected = self.answer()
+            self.assertIn("Verdict: ", expected[1], expected[2])
+            for number, (old, new) in enumerate([(rb"\n", b"\r\n"),  # as Windows writes it
+                                                 (rb"\r\n?", b"\n"), (rb"\r?\n", b"\r\n")], 1):
+                path = self.folder / f"prompt-{number}.txt"
+                path.write_bytes(re.sub(old, new, path.read_bytes()))
+            self.assertEqual(self.run_recipe(), expected)
+
+    def test_a_prompt_for_such_a_job_follows_the_settings_until_it_is_answered(self):
+        for job in self.AWKWARD_JOBS:
+            self.set(JOB=job, PER_PROMPT=None)
+            self.assertEqual(self.run_recipe()[0], 0)
+            path = self.folder / "prompt-1.txt"
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))  # as Windows writes it
+            self.set(PER_PROMPT=60)
+            self.assertEqual((self.run_recipe()[0], len(self.page(1))), (0, 60))
+            self.save("reply-1.txt", "\n".join(self.ranked(1)[:20]))
+            self.set(JOB="Cook")
+            self.assert_stops("prompt-1.txt is answered", "have changed")
+            self.save("reply-1.txt", "")
+
+    def test_a_released_folder_for_such_a_job_opens(self):
+        for job in self.AWKWARD_JOBS:
+            self.save("recipe.py", RELEASED_CHECK)
+            self.set(JOB=job)
+            with mock.patch.object(self, "run_recipe", lambda: self.python("recipe.py")):
+                result = self.answer()[1].split("The records are")[0]
+            stored = self.files()
+            self.save("recipe.py", recipe(self.WORDS))
+            self.set(JOB=job)
+            self.assertIn("Verdict: ", result)
+            self.assertEqual(self.run_recipe()[1].split("Rounds:")[0], result)
+            self.assertEqual(self.files(), stored)
 
     def test_only_untouched_prompts_follow_the_settings(self):
         self.set(JOB="Baker\n\nNights")
@@ -1622,7 +1689,7 @@ class ChatRecipe(RecipeCase):
         self.save("recipe.py", recipe(self.WORDS))
         for loader in (RELEASED_LOADER, recipe("def column")):
             self.save("loader.py", loader)
-            self.assertEqual(self.run_recipe()[1].split("Rounds:")[0], result)
+            self.assert_sets_aside(result, {3: self.ranked(3)[-1:]})
             self.assertEqual(self.files(), stored)
 
     def test_a_folder_from_da8ef7d_gives_the_same_prompts_and_result(self):
