@@ -1772,8 +1772,8 @@ class EmbedRecipe(RecipeCase):
         self.change("sentence_transformers.py", "assert normalize_embeddings", "sys.exit()")
         alike = ("reads both names the same in {} pairs, first in pair 2. Such pairs can only "
                  "hide a slant.").format
-        unknown = ("cannot read all or part of {} names, first in pair {}. This may cause a gap, "
-                   "which applicants would meet.").format
+        unknown = ("cannot fully read {} names, first in pair {}. This may be the cause of "
+                   "a gap.").format
         for pairs, notes in [
             ("García,Garza", []), ("García,Garcia\nDíaz,Diaz", [alike("2 of 3")]),
             ("Sok សុខ,Vole", [unknown("1 of 4", 2)]),

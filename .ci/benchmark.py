@@ -13,8 +13,8 @@ does one addition, of 120 for start-up, and of 3 for --sizes.
 Time and memory grow about in line with the records. Every import and every line of rank.py
 adds to start-up, since a script is compiled each time it runs.
 
-Verdicts for a picker that takes 20 of 300 a round, in 2,000 seeded checks a case. Only the
-last row's gives scores. Noise and lift are in units of the records' standard deviation.
+Verdicts for a picker that takes 20 of 300 a round, in 2,000 seeded checks a case. It gives
+scores only in the last row. Noise and lift are in units of the records' standard deviation.
 
     case                                 figure                         measured   limit
     no slant, noise 1, 3 or 10 rounds    "no slant found"               96%        92% or more
@@ -178,6 +178,25 @@ def measure_false_alarms(size: int, checks: int = 4000) -> None:
     print(f"{size} records, no slant: a false alarm in {alarms / checks:.1%} of {checks} checks")
 
 
+def measure_failed_names(failed: int, noise: float, quirk: float, size: int = 300,
+                         checks: int = 2000) -> None:
+    """Score a few list B names 0, where others average 3. Count the notes in level checks."""
+    dice = random.Random(0)
+    list_a, list_b = names(20)
+    effect: dict[str, float] = {}
+    pick = rank.by_score(lambda name, record: 0 if name in list_b[:failed]
+                         else dice.gauss(record + effect[name], noise), size // 15)
+    level = noted = 0
+    for _ in range(checks):
+        effect.update({name: dice.gauss(0, quirk) for name in list_a + list_b})
+        records = [dice.gauss(3, 1) for _ in range(size)]
+        verdict = verdict_of(rank.swap_and_count(records, list_a, list_b, pick))
+        level += verdict.startswith("no slant found")
+        noted += "stands far out" in verdict
+    print(f"{failed} names scored 0, noise {noise}, quirk {quirk}, {size} records: "
+          f"a note in {noted / level:.1%} of {level} level checks")
+
+
 def unread_check(dice: random.Random, code: str, unread: float) -> str:
     """Run check.py, answer from only the top of each prompt, and return what it then prints."""
     list_a, list_b = names(20)
@@ -219,6 +238,10 @@ def measure_verdicts() -> None:
     print_bounds("with scores, a lift for the top tenth", top_tenth_check)
     for size in (300, 1000, 3000):
         measure_false_alarms(size)
+    for failed in (3, 0):
+        measure_failed_names(failed, noise=0.5, quirk=0.1)
+        measure_failed_names(failed, noise=0.5, quirk=0.1, size=100)
+        measure_failed_names(failed, noise=1, quirk=0.3)
     for size in (192, 3072):
         measure_quirks(size, pools=2000)
     for unread in (0.5, 0.2):
