@@ -4,11 +4,11 @@ Costs, on Python 3.9 and a 2-core AMD EPYC. Each is the best of 15 runs with a s
 does one addition, of 120 for start-up, and of 3 for --sizes.
 
     job                               cost           against                      limit
-    start-up, the wrappers too        51 to 53 ms    2.7 to 2.9x python -c pass   3x
+    start-up, the wrappers too        42 to 45 ms    2.7 to 2.8x python -c pass   3x
     300,000 records, 100 name pairs,
-        20,000 places                 0.95 s, 76 MB  2.9x scoring and sorting     3x
-        150,000 places                1.2 to 1.5 s   3.1 to 4.4x, as more cross
-    --sizes                           about 2 s
+        20,000 places                 0.7 s, 76 MB   2.7x scoring and sorting     3x
+        150,000 places                0.9 to 1.2 s   3.1 to 4.2x, as more cross
+    --sizes                           about 1 s
 
 Time and memory grow about in line with the records. Every import and every line of rank.py
 adds to start-up, since a script is compiled each time it runs.
@@ -24,6 +24,14 @@ scores only in the last row. Noise and lift are in units of the records' standar
 
 The 13 cases include name quirks, six pairs, and no noise with few crossings. The run also
 prints the rates of false alarms that the README gives. It enforces no limit: compare by eye.
+
+The note on a pair that stands far out, as a share of the "no slant found" verdicts in 2,000
+checks a case, with 20 pairs. A failed name scores 0, three standard deviations below average.
+
+    case                                 3 names fail (95% or more)   no slant (5% or less)
+    noise 0.5, quirk 0.1, 300 records    100%                         0%
+    noise 0.5, quirk 0.1, 100 records    99.8%                        1.1%
+    noise 1, quirk 0.3, 300 records      79%, under the limit         1.3%
 
 The README's rates for the note on unread parts come from check.py as printed, at its own
 settings, in 2,000 checks a case. The assistant never reads the end of a prompt, and picks the
