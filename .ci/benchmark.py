@@ -1,10 +1,10 @@
-"""Measure the costs and the verdicts' accuracy: python3 .ci/benchmark.py (about 20 minutes)
+"""Measure the costs and the verdicts' accuracy: python3 .ci/benchmark.py (about 12 minutes)
 
 Costs, on Python 3.9 and a 2-core AMD EPYC. Each is the best of 15 runs with a scorer that
 does one addition, of 120 for start-up, and of 3 for --sizes.
 
     job                               cost           against                      limit
-    start-up, the wrappers too        42 to 45 ms    2.7 to 2.8x python -c pass   3x
+    start-up, the wrappers too        41 to 45 ms    2.6 to 2.8x python -c pass   3x
     300,000 records, 100 name pairs,
         20,000 places                 0.7 s, 76 MB   2.7x scoring and sorting     3x
         150,000 places                0.9 to 1.2 s   3.1 to 4.2x, as more cross
