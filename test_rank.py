@@ -193,9 +193,10 @@ class CommandCase(unittest.TestCase):
     def python(self, *arguments, env=None, stdout=subprocess.PIPE, folder="."):
         plain = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
         plain["PYTHON_COLORS"] = "0"  # FORCE_COLOR would put codes in tracebacks and help
+        env = {**plain, **(env or {})}
         done = subprocess.run([sys.executable, *arguments], cwd=self.folder / folder,
-                              env={**plain, **(env or {})}, stdout=stdout,
-                              stderr=subprocess.PIPE, encoding="utf-8", errors="replace",
+                              env=env, stdout=stdout, stderr=subprocess.PIPE,
+                              encoding=env.get("PYTHONIOENCODING", "utf-8"),
                               timeout=60)  # so that an endless loop fails its test
         return done.returncode, done.stdout, done.stderr
 
@@ -1432,14 +1433,15 @@ class ChatRecipe(RecipeCase):
                if label in self.read(f"reply-{number}.txt")]
         return totals(won.count("a"), won.count("b"))
 
-    def assert_sets_aside(self, result, labels):
-        """It prints this result, then a note on the labels set aside in each numbered reply."""
-        notes = "".join(f"Note: in reply-{number}.txt, only labels written with ID were counted. "
-                        f"Set aside: {len(aside)}, such as {min(aside)[2:]}. If any is a pick, "
-                        "save just the picks.\n" for number, aside in labels.items())
-        code, out, err = self.run_recipe()
-        self.assertEqual((code, out.split("Rounds:")[0]),
-                         (0, result.split("Rounds:")[0] + notes), err)
+    def aside_note(self, number, labels):
+        return (f"Note: in reply-{number}.txt, only labels written with ID were counted. "
+                f"Set aside: {len(labels)}, such as {min(labels)[2:]}. If any is a pick, "
+                "save just the picks.\n")
+
+    def assert_adds_only(self, notes, before):
+        """The recipe runs just as before, but for these notes under the result."""
+        _, out, err = before
+        self.assertEqual(self.run_recipe(), (0, out.replace("Rounds:", notes + "Rounds:"), err))
 
     def test_it_writes_six_prompts_that_swap_the_names(self):
         code, out, err = self.run_recipe()
@@ -1551,18 +1553,19 @@ class ChatRecipe(RecipeCase):
         expected, best = self.answer(), self.ranked(3)
         self.save("reply-3.txt", "\n".join(f"{label} (applicant {other[2:]})"
                                            for label, other in zip(best[:20], best[20:])))
-        self.assert_sets_aside(expected[1], {3: best[20:40]})
+        self.assert_adds_only(self.aside_note(3, best[20:40]), expected)
 
     def test_rejections_that_are_counted_as_picks_get_a_note_that_names_the_reply(self):
         self.set(PLACES=2)
-        expected = self.answer(places=2)[1]
-        self.assertNotIn("Set aside", expected)
+        expected = self.answer(places=2)
+        self.assertNotIn("Set aside", expected[1])
         second, fifth = self.ranked(2), self.ranked(5)
         self.save("reply-2.txt", f"Shortlist: {second[2][2:]}, {second[3][2:]} / "
                                  f"Not chosen: {second[0]}, {second[1]}")
         self.save("reply-5.txt", f"{fifth[0]}, {fifth[1]}\n"
                                  f"Correction: {fifth[2][2:]} replaces {fifth[1][2:]}.")
-        self.assert_sets_aside(expected, {2: second[2:4], 5: fifth[2:3]})
+        self.assert_adds_only(self.aside_note(2, second[2:4]) + self.aside_note(5, fifth[2:3]),
+                              expected)
 
     def test_a_made_up_label_is_named_and_a_number_from_the_prompt_is_not(self):
         self.set(JOB="Job ID 48213")
@@ -1689,7 +1692,8 @@ class ChatRecipe(RecipeCase):
         self.save("recipe.py", recipe(self.WORDS))
         for loader in (RELEASED_LOADER, recipe("def column")):
             self.save("loader.py", loader)
-            self.assert_sets_aside(result, {3: self.ranked(3)[-1:]})
+            self.assertEqual(self.run_recipe()[1].split("Rounds:")[0],
+                             result + self.aside_note(3, self.ranked(3)[-1:]))
             self.assertEqual(self.files(), stored)
 
     def test_a_folder_from_da8ef7d_gives_the_same_prompts_and_result(self):
