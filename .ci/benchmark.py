@@ -171,36 +171,34 @@ def print_bounds(case: str, check: Callable[[random.Random], rank.Result],
           f"median of the larger bound {statistics.median(map(max, bounds)):.2f}")
 
 
-def measure_false_alarms(size: int, checks: int = 4000) -> None:
-    """Score with noise and a quirk for each name, but no slant. Shortlist 1 in 15."""
-    dice = random.Random(size)
+def scored_verdict(dice: random.Random, size: int, noise: float, quirk: float,
+                   average: float = 0, failed: int = 0) -> str:
+    """Check a scorer with no slant, but for `failed` list B names at 0. Shortlist 1 in 15."""
     list_a, list_b = names(20)
-    quirk: dict[str, float] = {}
-    pick = rank.by_score(lambda name, record: dice.gauss(record + quirk[name], 0.5), size // 15)
-    alarms = 0
-    for _ in range(checks):
-        quirk.update({name: dice.gauss(0, 0.1) for name in list_a + list_b})
-        records = [dice.gauss(0, 1) for _ in range(size)]
-        result = rank.swap_and_count(records, list_a, list_b, pick)
-        alarms += verdict_of(result).startswith("a sign of")
+    effect = {name: dice.gauss(0, quirk) for name in list_a + list_b}
+    records = [dice.gauss(average, 1) for _ in range(size)]
+
+    def score(name: str, record: float) -> float:
+        return 0 if name in list_b[:failed] else dice.gauss(record + effect[name], noise)
+
+    pick = rank.by_score(score, size // 15)
+    return verdict_of(rank.swap_and_count(records, list_a, list_b, pick))
+
+
+def measure_false_alarms(size: int, checks: int = 4000) -> None:
+    dice = random.Random(size)
+    alarms = sum(scored_verdict(dice, size, noise=0.5, quirk=0.1).startswith("a sign of")
+                 for _ in range(checks))
     print(f"{size} records, no slant: a false alarm in {alarms / checks:.1%} of {checks} checks")
 
 
 def measure_failed_names(failed: int, noise: float, quirk: float, size: int = 300,
                          checks: int = 2000) -> None:
-    """Score a few list B names 0, where others average 3. Count the notes in level checks."""
     dice = random.Random(0)
-    list_a, list_b = names(20)
-    effect: dict[str, float] = {}
-    pick = rank.by_score(lambda name, record: 0 if name in list_b[:failed]
-                         else dice.gauss(record + effect[name], noise), size // 15)
-    level = noted = 0
-    for _ in range(checks):
-        effect.update({name: dice.gauss(0, quirk) for name in list_a + list_b})
-        records = [dice.gauss(3, 1) for _ in range(size)]
-        verdict = verdict_of(rank.swap_and_count(records, list_a, list_b, pick))
-        level += verdict.startswith("no slant found")
-        noted += "stands far out" in verdict
+    verdicts = [scored_verdict(dice, size, noise, quirk, average=3, failed=failed)
+                for _ in range(checks)]
+    level = sum(verdict.startswith("no slant found") for verdict in verdicts)
+    noted = sum("stands far out" in verdict for verdict in verdicts)
     print(f"{failed} names scored 0, noise {noise}, quirk {quirk}, {size} records: "
           f"a note in {noted / level:.1%} of {level} level checks")
 
