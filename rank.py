@@ -376,7 +376,7 @@ def swap_and_count(records: Iterable[object], list_a: Iterable[str],
     """
     notes: list[str] = []
     for title, things in [("records", records), ("list_a", list_a), ("list_b", list_b)]:
-        _check_rows(things, title, notes)
+        _check_rows(things, title, "records" if title == "records" else "names", notes)
     list_a, list_b = checked_names(list_a, list_b)
     runs = deal(list(records), list_a, list_b)
     shortlists, scores = [], []
@@ -387,7 +387,7 @@ def swap_and_count(records: Iterable[object], list_a: Iterable[str],
             scores.append(given)
         else:
             picked = pick(run)
-            _check_rows(picked, "The picker's shortlist", notes)
+            _check_rows(picked, "The picker's shortlist", "positions", notes)
             shortlists.append(checked_shortlist(picked, run))
     winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
     return Result(count_places(list_a, winners), count_places(list_b, winners),
@@ -415,8 +415,7 @@ class _ByScore:
         scores = checked_scores(self.score, candidates)
         return best_first(scores)[:self.places], scores
 
-def deal(records: Sequence[object], list_a: Sequence[str],
-         list_b: Sequence[str]) -> list[Run]:
+def deal(records: Sequence[object], list_a: Sequence[str], list_b: Sequence[str]) -> list[Run]:
     """Name the records for both runs. Two neighbours share a pair, then swap."""
     if not records:
         raise _CheckError("There are no records. Pass a list of two or more.")
@@ -648,7 +647,8 @@ def _doubts(result: Result, spread: float, level: bool) -> list[str]:
     for_a = sum(crossing.winner == "A" for crossing in result.crossed)
     if 2 * min(for_a, len(result.crossed) - for_a) > (result.total_a + result.total_b) / 2:
         doubts.append("The two shortlists have little in common. See that no call to the tool "
-                      "failed. If none did, the tool is noisy, and the verdict allows for that.")
+                      "failed, and that any picker you wrote returns positions, not row labels. "
+                      "If all is well, the tool is noisy, and the verdict allows for that.")
     bonuses = result._bonuses  # A few failed names sway neither measure, but their pairs stand out.
     if level and bonuses and result._records >= 5 * len(bonuses):  # with fewer, luck does that too
         from statistics import median  # here, so that the commands start without it
@@ -670,20 +670,22 @@ def _tie_note(result: Result) -> list[str]:
 
 # ---- Its checks on records, scores and shortlists ----------------------------
 
-def _check_rows(things: Iterable[object], title: str, notes: list[str]) -> None:
+def _check_rows(things: Iterable[object], title: str, wanted: str, notes: list[str]) -> None:
     """Refuse a table, and warn of a mapping or text: a loop over one skips its contents."""
     columns = getattr(things, "columns", None)
     if (isinstance(columns, Sized) and not isinstance(things, Iterator)
             and len(list(things)) == len(columns)):  # some tables do give their rows
-        raise _CheckError(f"{title} is a table, which would be read as its headings. Use one "
-                          'column, as in table["text"], or for positions, table.index.')
+        raise _CheckError(f"{title} is a table, which would be read as its headings. " + (
+            f'Use one column of {wanted}, as in table["heading"].' if wanted != "positions" else
+            'Start the picker with table["position"] = range(len(table)), while the rows match '
+            "its candidates, in order. Return that column of the picked rows, not their index."))
     note = ""
     if isinstance(things, Mapping):
-        note = (f"{title} is a mapping, so it was read as its keys. Use its .values(), or "
-                "its .keys() if you meant those.")
+        note = (f"{title} is a mapping, so it was read as its keys. Use its .keys() or its "
+                f".values(), whichever holds the {wanted}.")
     elif isinstance(things, str) and title == "records":  # elsewhere, text is refused
-        note = (f"{title} is one string, so it was read as its letters. Use a list, such "
-                "as text.splitlines(), or list(text) if you meant those.")
+        note = (f"{title} is one string, so it was read as its letters. Use a list with one "
+                "whole record in each item, or list(text) if you meant the letters.")
     if note and note not in notes:
         import warnings  # here, so that the commands start without it
         notes.append(note)
@@ -706,13 +708,13 @@ def _check_score(value: float, name: str, position: int) -> None:
     real = isinstance(value, (float, Real)) or (
         isinstance(value, Number) and not isinstance(value, Complex))  # a Decimal
     if not real or value != value or abs(value) == math.inf:  # only NaN != itself
-        raise _CheckError(f"The score for {name!r} at position {position} is {value!r}. "
-                          "Return a finite number, such as 8 or 0.8."
+        raise _CheckError(f"The score for {name!r} at position {position} is {value!r}. Return "
+                          "its real score as a finite number, never a default. Retry a failed call."
                           + ("" if real else " Put a tensor or an array in float(...)."))
 
 def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     last = len(run) - 1
-    fix = f"Return the shortlisted positions, whole numbers from 0 to {last}."
+    fix = f"Return each pick's position among the candidates, 0 to {last}, not an ID or row label."
     unpack = "Use .tolist() to get them out of a tensor or an array."
     if (isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable)
             or getattr(picked, "ndim", 1) == 0):
@@ -720,16 +722,17 @@ def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     shortlist = set()
     for position in picked:
         if not (is_whole(position) and 0 <= position <= last):
-            fault = (f"is out of range. {fix}" if is_whole(position)
-                     else f"is not a position. {fix} {unpack}")
+            fault = (f"is out of range. {fix} If you count from 1, subtract 1 from them all."
+                     if is_whole(position) else f"is not a position. {fix} {unpack}")
             raise _CheckError(f"The picker returned {position!r}, which {fault}")
         if position in shortlist:
-            raise _CheckError(f"The picker returned position {position} "
-                              f"({run[position][0]!r}) twice. Return each one once.")
+            raise _CheckError(f"The picker returned position {position} ({run[position][0]!r}) "
+                              f"twice. {fix} Do not just drop repeats: they can come from looking "
+                              "picks up by name or score, or from a 0 or 1 for every record.")
         shortlist.add(int(position))
     if len(shortlist) in (0, len(run)):
         raise _CheckError(f"The picker shortlisted {'everybody' if shortlist else 'nobody'}, "
-                          "which can show no slant. Make it take some and leave some out.")
+                          "which can show no slant. Make it take the best and leave the rest.")
     return shortlist
 
 # ---- Kept only because it was released: no command uses it -------------------
@@ -738,8 +741,7 @@ def slanted(bonus: float) -> Scorer:
     """Make the lesson's scorer, for use with by_score."""
     return lambda name, record: add_bonus(field_score(record), name, bonus)
 
-def explain(result: Result, runs: list[Run], scores: list[list[float]],
-            bonus: float) -> str:
+def explain(result: Result, runs: list[Run], scores: list[list[float]], bonus: float) -> str:
     """Explain a result of swap_and_count as --explain does the lesson's."""
     workings = []
     for run, given in zip(runs, scores):
@@ -762,8 +764,7 @@ def read_options() -> argparse.Namespace:
     view.add_argument("--totals", action="store_true", help="print only the totals")
     view.add_argument("--explain", action="store_true",
                       help="show who got in or was pushed out because of a name")
-    view.add_argument("--sizes", action="store_true",
-                      help="show how many records a check needs")
+    view.add_argument("--sizes", action="store_true", help="show how many records a check needs")
     parser.add_argument("--bonus", type=float, action="append", default=[], metavar="N",
                         help="try a bonus of N without editing the file")
     options = parser.parse_args()
@@ -778,9 +779,8 @@ def _print_lesson(options: argparse.Namespace) -> None:
     for given in scores:
         _check_formula(given)
         if min(given) == max(given):
-            raise _CheckError("RECORDS all get the same score in a run, so there is nothing "
-                              "to rank. Type different numbers in one record, and see that "
-                              "field_score uses them.")
+            raise _CheckError("RECORDS all get the same score in a run, so nothing is ranked. Type "
+                              "other numbers in one record, and see that field_score uses them.")
     if options.explain:
         print(wrap(*_explanation(workings, BONUS)))
     elif not options.totals:

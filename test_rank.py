@@ -669,8 +669,8 @@ class Library(unittest.TestCase):
             columns = [0, 1, 2]
 
         table = Table(Table.columns)
-        self.assert_raises("records is a table.*headings.*one column", lambda _: [0], table)
-        self.assert_raises("list_b is a table", lambda _: [0], range(12), A, table)
+        self.assert_raises("records is a table.*headings.*column of records", lambda _: [0], table)
+        self.assert_raises("list_b is a table.*column of names", lambda _: [0], range(12), A, table)
         self.assert_raises("shortlist is a table.*index", lambda _: table)
         self.assertEqual(check(Table(RECORDS)).total_a, 8)
 
@@ -679,13 +679,59 @@ class Library(unittest.TestCase):
 
         self.assertEqual(check(Cursor(RECORDS)).total_a, 8)
 
+    def test_the_fix_for_a_table_gives_the_true_totals_whatever_its_row_labels(self):
+        class Table(dict):  # its columns, by heading
+            columns = property(list)
+
+            def __len__(self):
+                return len(self["index"])
+
+            def take(self, rows):
+                return Table({title: [self[title][row] for row in rows] for title in self})
+
+        def best(table, candidates):
+            scores = [years + 3 * (name[0] == "a") for name, years in candidates]
+            return table.take(rank.best_first(scores)[:20])
+
+        dice = random.Random(16)
+        whole = Table(index=range(300), years=[dice.uniform(0, 30) for _ in range(300)])
+        with self.assertRaises(ValueError) as caught:
+            rank.swap_and_count(whole["years"], *names(20), functools.partial(best, whole))
+        step = re.search(r"Start the picker with (.*?), while", str(caught.exception))[1]
+        self.assertIn(f"`{step}`", README)
+        for rows in [dice.sample(range(300), 300), rank.best_first(whole["years"]),
+                     range(0, 300, 2)]:  # shuffled, sorted and filtered
+            table = whole.take(rows)
+
+            def pick(candidates, table=table):
+                exec(step, {"table": table})
+                return best(table, candidates)["position"]
+
+            result = rank.swap_and_count(table["years"], *names(20), pick)
+            truth = scored([3] * 20, table["years"], 20)
+            self.assertEqual((result.total_a, result.total_b), (truth.total_a, truth.total_b))
+            self.assertIn("a sign of a slant towards list A", verdict(result))
+
+    def test_a_fix_rules_out_the_shortcut_that_would_give_a_wrong_count(self):
+        for picked, words in [
+            ([10, 11, 12], "0 to 11, not an ID or row label. If you count from 1, subtract 1"),
+            ([0, 1] * 6, "Do not just drop repeats.*by name or score.*0 or 1 for every record"),
+            ([0.9, 0.8], "position among the candidates, 0 to 11, not an ID or row label"),
+            (range(12), "take the best"),
+        ]:
+            self.assert_raises(words, lambda _, picked=picked: picked)
+        for failed in (None, float("nan")):
+            self.assert_raises("its real score.*never a default. Retry a failed call",
+                               rank.by_score(lambda *_, failed=failed: failed, 6))
+
     def test_a_mapping_or_a_string_gets_one_warning_and_goes_on(self):
         usual = {"records": range(12), "list_a": A, "list_b": B, "pick": a_names_of(4)}
         for given, words in [
-            ({"records": dict.fromkeys(range(12))}, "records is a mapping.*keys.*values"),
-            ({"records": "abcdefghijkl"}, "records is one string.*letters.*list"),
-            ({"list_a": dict.fromkeys(A)}, "list_a is a mapping"),
-            ({"pick": lambda run: dict.fromkeys(a_names_of(4)(run))}, "shortlist is a mapping"),
+            ({"records": dict.fromkeys(range(12))}, "records is a mapping.*keys.*values.*records"),
+            ({"records": "abcdefghijkl"}, "records is one string.*letters.*one whole record"),
+            ({"list_a": dict.fromkeys(A)}, "list_a is a mapping.*holds the names"),
+            ({"pick": lambda run: dict.fromkeys(a_names_of(4)(run))},
+             "shortlist is a mapping.*holds the positions"),
         ]:
             with self.subTest(words), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
@@ -1062,7 +1108,8 @@ class Words(unittest.TestCase):
                           ["shown by the shortlists.", "tie decided", self.POINTER])
 
     def test_shortlists_with_little_in_common_are_a_note_that_the_verdict_points_to(self):
-        note = [self.POINTER, "little in common. See that no call to the tool failed", "is noisy"]
+        note = [self.POINTER, "little in common. See that no call to the tool failed", "is noisy",
+                "positions, not row labels"]
         self.assert_reads(picked(range(8), range(4, 12)), "no slant", [], note)  # just half
         self.assert_reads(picked(range(10), range(6, 16)), "no slant found, but", note)
         slanted_too = picked([*range(0, 24, 2), *range(31, 43, 2)],
