@@ -1368,6 +1368,13 @@ class Loader(CommandCase):
             csv.writer(out, delimiter=dice.choice(",;\t")).writerows([*title, headings, *rows])
             self.assertEqual(self.column(out.getvalue()), [prose(row[at]) for row in rows])
 
+    def test_quote_marks_are_to_be_mended_in_a_text_editor_since_a_spreadsheet_loses_text(self):
+        for broken, mended in [("Cook, nights", '"Cook, nights"'), ('"Cook', "Cook")]:
+            data = 'id,text\n1,{}\n2,"Vet, days"\n'.format
+            self.assertRaisesRegex(SystemExit, "row 2 .*quote.*in a text editor", self.column,
+                                   data(broken))
+            self.assertEqual(self.column(data(mended)), [mended.strip('"'), "Vet, days"])
+
     def test_anything_else_stops_with_the_path_the_cause_and_the_fix(self):
         no_heading = ["", "id,cv\n1,a\n", '"id";"cv"\n"1";"a"\n', "text,Text\na,b\n",
                       "id,cv\n1,text\n2,b\n", ",cv\n0,text\n1,b\n", "cv\ntext\nb\n",
@@ -1493,8 +1500,8 @@ class ChatRecipe(RecipeCase):
     def test_it_writes_six_prompts_that_swap_the_names(self):
         code, out, err = self.run_recipe()
         self.assertEqual((code, err), (0, self.SHOWN))
-        self.assertIn("Turn the assistant's memory off", out)
-        self.assertEqual(re.findall(r"prompt-(\d).txt into a temporary chat.*reply-\1", out),
+        self.assertIn("Use new ones, with the assistant's memory off", out)
+        self.assertEqual(re.findall(r"prompt-(\d).txt into its own temporary chat.*reply-\1", out),
                          [*"123456"])
         orders = [[merit for _, _, merit in self.page(number)] for number in range(1, 7)]
         self.assertEqual(orders[0::2], orders[1::2])
@@ -1587,7 +1594,8 @@ class ChatRecipe(RecipeCase):
             (best[:19], ["has 19 labels from prompt-3.txt, not 20.", "Ask for exactly 20"]),
             (best[:22], ["has 22 labels", "no reserves"]),
             (best[:19] + best[:1], ["19 labels", "not 20. A repeat counts once."]),
-            (map(str, range(20)), ["has 0 labels"]), (self.ranked(4)[:20], ["another prompt"]),
+            (map(str, range(20)), ["has 0 labels"]),
+            (self.ranked(4)[:20], ["another prompt", "a new temporary chat"]),
         ]:
             with self.subTest(causes):
                 self.save("reply-3.txt", "\n".join(labels))
@@ -1648,6 +1656,17 @@ class ChatRecipe(RecipeCase):
         self.assert_stops("prompt-2.txt has been edited. Rename prompt-2.txt and run this again.")
         self.assertNotRegex(self.run_recipe()[2], "answer|copy|reply-2")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
+        self.assertEqual(self.run_recipe(), expected)
+
+    def test_a_reply_to_a_prompt_that_was_cut_by_hand_is_asked_for_again(self):
+        expected = self.answer()
+        self.save("prompt-2.txt", "\n".join(self.read("prompt-2.txt").splitlines()[:100]))
+        self.save("reply-2.txt", "\n".join(self.ranked(2)[:20]))
+        self.assert_stops("If you pasted edited text into the chat, first empty its reply file.")
+        self.save("reply-2.txt", "")
+        (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
+        self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-2.txt"])
+        self.save("reply-2.txt", "\n".join(self.ranked(2)[:20]))
         self.assertEqual(self.run_recipe(), expected)
 
     def test_a_prompt_is_untouched_whatever_the_job_holds_and_however_its_lines_end(self):
