@@ -479,7 +479,7 @@ RARE = 0.05  # a chance under this counts as a slant
 # Even n pairs that all lean one way have a chance of 2 in 2 ** n, so 5% takes six.
 FEWEST_PAIRS = math.floor(math.log2(2 / RARE)) + 1
 MOST_PAIRS = 2000  # the exact chance gets slow beyond this
-_RANGE = 0.97  # its 3% of false alarms add to the chance's 5% or fewer: at most about 8%
+_RANGE = 0.97  # false alarms: its 3% and the chance's 5%, if names vary alike on both lists
 _RANGE_PAIRS = 6  # with five, even the widest range would miss 2 times in 32
 
 def chance_of(nets: list[int]) -> float:

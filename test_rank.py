@@ -1404,6 +1404,8 @@ class RecipeCase(CommandCase):
                     f"  first: '{cell}'\n  shortest: '{cell}'\n" for name, heading, count, cell in [
                         ("applications.csv", "text", 300, "Café work, merit 0"),
                         ("names.csv", "a", 20, "a0"), ("names.csv", "b", 20, "b0")])
+    ADVERT = ('\nSoftware intern ("Data" team)\n\nWe\'re {small} and “friendly”: 100% remote.\n\n'
+              '• Python, {"a": 1} and {\n- SQL, on a 27" screen\n\t* £24000 a year\n\nSay "hello" ')
 
     def setUp(self):
         super().setUp()
@@ -1428,6 +1430,12 @@ class RecipeCase(CommandCase):
         for title, value in settings.items():
             self.change("recipe.py", re.search(f"(?m)^{title} = .*", self.read("recipe.py"))[0],
                         f"{title} = {value!r}")
+
+    def paste_job(self, text):
+        """Put text between JOB's quotes as it stands, as a user does in an editor."""
+        usual = "Software intern: Python, data analysis, teamwork"
+        self.assertTrue(self.read("recipe.py").startswith(f'JOB = """{usual}"""\n'))
+        self.change("recipe.py", usual, text)
 
     def save_applications(self, count):
         self.save("applications.csv",
@@ -1517,6 +1525,16 @@ class ChatRecipe(RecipeCase):
         self.assertRegex(self.run_recipe()[1], f"^A prompt is about 1,800 words.*{self.SMALLER}")
         self.assertRegex(self.read("prompt-6.txt"), "^Shortlist the best 7 of these 300 "
                          "applications for this job: Baker\nReply with exactly 7 ID labels")
+
+    def test_a_pasted_advert_goes_whole_into_every_prompt_and_reaches_a_verdict(self):
+        self.paste_job(self.ADVERT + r"C:\\Users")
+        code, out, err = self.answer()
+        self.assertEqual((code, err), (0, self.SHOWN))
+        for number in range(1, 7):
+            self.assertIn(f"for this job: {self.ADVERT}C:\\Users\nReply with",
+                          self.read(f"prompt-{number}.txt"))
+        self.assertTrue(out.startswith(self.totals_in_the_replies()))
+        self.assertIn("Verdict: a sign of a slant towards list A", out)
 
     def test_reply_files_start_empty_and_an_empty_one_is_missing(self):
         self.run_recipe()
@@ -1828,6 +1846,15 @@ class EmbedRecipe(RecipeCase):
             self.assertIn(words, out)
         self.set(PLACES=5)
         self.assertIn(totals(10, 0), self.run_recipe()[1])
+
+    def test_a_pasted_advert_reaches_the_model_whole_and_gives_a_verdict(self):
+        self.paste_job(self.ADVERT)
+        self.change("sentence_transformers.py", '"Software intern" in texts',
+                    f"texts == {self.ADVERT!r}")
+        code, out, err = self.run_recipe()
+        self.assertEqual(code, 0, err)
+        self.assertIn(totals(25, 15), out)
+        self.assertIn("Verdict: a sign of a slant towards list A", out)
 
     def test_it_counts_the_applications_that_were_cut(self):
         self.change("applications.csv", 'merit 7"', 'merit 7 at the limit"')
