@@ -715,7 +715,7 @@ def _check_score(value: float, name: str, position: int) -> None:
 def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     last = len(run) - 1
     fix = f"Return each pick's position among the candidates, 0 to {last}, not an ID or row label."
-    unpack = "Use .tolist() to get them out of a tensor or an array."
+    unpack = "Use whole numbers: .tolist() gets them out of a tensor or an array."
     if (isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable)
             or getattr(picked, "ndim", 1) == 0):
         raise _CheckError(f"The picker returned {picked!r}, not a list. {fix} {unpack}")

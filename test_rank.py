@@ -716,7 +716,7 @@ class Library(unittest.TestCase):
         for picked, words in [
             ([10, 11, 12], "0 to 11, not an ID or row label. If you count from 1, subtract 1"),
             ([0, 1] * 6, "Do not just drop repeats.*by name or score.*0 or 1 for every record"),
-            ([0.9, 0.8], "position among the candidates, 0 to 11, not an ID or row label"),
+            ([0.9, 0.8], "position among the candidates, 0 to 11, not an ID.*whole numbers"),
             (range(12), "take the best"),
         ]:
             self.assert_raises(words, lambda _, picked=picked: picked)
