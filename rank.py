@@ -683,7 +683,7 @@ def _check_rows(things: Iterable[object], title: str, wanted: str, notes: list[s
     if isinstance(things, Mapping):
         note = (f"{title} is a mapping, so it was read as its keys. Use its .keys() or its "
                 f".values(), whichever holds the {wanted}.")
-    elif isinstance(things, str) and title == "records":  # elsewhere, text is refused
+    elif isinstance(things, str) and wanted == "records":  # elsewhere, text is refused
         note = (f"{title} is one string, so it was read as its letters. Use a list with one "
                 "whole record in each item, or list(text) if you meant the letters.")
     if note and note not in notes:

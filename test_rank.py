@@ -669,7 +669,8 @@ class Library(unittest.TestCase):
             columns = [0, 1, 2]
 
         table = Table(Table.columns)
-        self.assert_raises("records is a table.*headings.*column of records", lambda _: [0], table)
+        self.assert_raises("records is a table.*headings.*one column of records",
+                           lambda _: [0], table)
         self.assert_raises("list_b is a table.*column of names", lambda _: [0], range(12), A, table)
         self.assert_raises("shortlist is a table.*index", lambda _: table)
         self.assertEqual(check(Table(RECORDS)).total_a, 8)
@@ -728,7 +729,7 @@ class Library(unittest.TestCase):
         usual = {"records": range(12), "list_a": A, "list_b": B, "pick": a_names_of(4)}
         for given, words in [
             ({"records": dict.fromkeys(range(12))}, "records is a mapping.*keys.*values.*records"),
-            ({"records": "abcdefghijkl"}, "records is one string.*letters.*one whole record"),
+            ({"records": "abcdefghijkl"}, "records is one string.*letters.*list.*one whole record"),
             ({"list_a": dict.fromkeys(A)}, "list_a is a mapping.*holds the names"),
             ({"pick": lambda run: dict.fromkeys(a_names_of(4)(run))},
              "shortlist is a mapping.*holds the positions"),
