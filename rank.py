@@ -117,6 +117,7 @@ from random import Random
 Run = tuple[tuple[str, object], ...]  # the candidates, each a (name, record)
 Scorer = Callable[..., float]  # given a name and a record, returns a score
 Picker = Callable[[Run], Iterable[int]]  # given a run, returns positions, from 0
+_NUMBERING = "Number the candidates as they arrive, before sorting, filtering or dropping any."
 
 # ---- Printing ----------------------------------------------------------------
 
@@ -389,6 +390,9 @@ def swap_and_count(records: Iterable[object], list_a: Iterable[str],
             picked = pick(run)
             _check_rows(picked, "The picker's shortlist", "positions", notes)
             shortlists.append(checked_shortlist(picked, run))
+    if not scores and all(max(s) < len(s) or min(s) + len(s) == len(runs[0]) for s in shortlists):
+        notes.append("In both runs the picker took just the first or last records, as if numbered "
+                     f"after a sort. {_NUMBERING} If the records came in order, shuffle them.")
     winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
     return Result(count_places(list_a, winners), count_places(list_b, winners),
                   _nets(winners, list_a, list_b), crossings(runs, shortlists),
@@ -677,8 +681,8 @@ def _check_rows(things: Iterable[object], title: str, wanted: str, notes: list[s
             and len(list(things)) == len(columns)):  # some tables do give their rows
         raise _CheckError(f"{title} is a table, which would be read as its headings. " + (
             f'Use one column of {wanted}, as in table["heading"].' if wanted != "positions" else
-            'Start the picker with table["position"] = range(len(table)), while the rows match '
-            "its candidates, in order. Return that column of the picked rows, not their index."))
+            f'{_NUMBERING} In pandas, use table["swap_position"] = range(len(table)), while the '
+            "rows match them, in order. Return that column of the picked rows, not their index."))
     note = ""
     if isinstance(things, Mapping):
         note = (f"{title} is a mapping, so it was read as its keys. Use its .keys() or its "
@@ -714,8 +718,8 @@ def _check_score(value: float, name: str, position: int) -> None:
 
 def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     last = len(run) - 1
-    fix = f"Return each pick's position among the candidates, 0 to {last}, not an ID or row label."
-    unpack = "Use whole numbers: .tolist() gets them out of a tensor or an array."
+    fix = f"{_NUMBERING} Return each pick's position, 0 to {last}, not an ID or row label."
+    unpack = "Use one flat list of whole numbers: .tolist() gets them out of a tensor or an array."
     if (isinstance(picked, (str, bytes)) or not isinstance(picked, Iterable)
             or getattr(picked, "ndim", 1) == 0):
         raise _CheckError(f"The picker returned {picked!r}, not a list. {fix} {unpack}")
@@ -724,6 +728,8 @@ def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
         if not (is_whole(position) and 0 <= position <= last):
             fault = (f"is out of range. {fix} If you count from 1, subtract 1 from them all."
                      if is_whole(position) else f"is not a position. {fix} {unpack}")
+            if str(position) in ("True", "False"):  # NumPy's as well as Python's
+                fault = f"is not a position: True or False only says if a record was picked. {fix}"
             raise _CheckError(f"The picker returned {position!r}, which {fault}")
         if position in shortlist:
             raise _CheckError(f"The picker returned position {position} ({run[position][0]!r}) "

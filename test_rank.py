@@ -572,6 +572,9 @@ class Properties(unittest.TestCase):
                     self.assertEqual([int(number) - 1 for number in shown], sorted(expected))
 
 
+NUMBERING = "Number the candidates as they arrive, before sorting, filtering or dropping any."
+
+
 class Library(unittest.TestCase):
     def assert_raises(self, words, pick, records=range(12), list_a=A, list_b=B):
         with self.subTest(words), self.assertRaisesRegex(ValueError, words):
@@ -695,10 +698,11 @@ class Library(unittest.TestCase):
             return table.take(rank.best_first(scores)[:20])
 
         dice = random.Random(16)
-        whole = Table(index=range(300), years=[dice.uniform(0, 30) for _ in range(300)])
+        whole = Table(index=range(300), years=[dice.uniform(0, 30) for _ in range(300)],
+                      position=["Cook"] * 300)
         with self.assertRaises(ValueError) as caught:
             rank.swap_and_count(whole["years"], *names(20), functools.partial(best, whole))
-        step = re.search(r"Start the picker with (.*?), while", str(caught.exception))[1]
+        step = re.search(r"In pandas, use (.*?), while", str(caught.exception))[1]
         self.assertIn(f"`{step}`", README)
         for rows in [dice.sample(range(300), 300), rank.best_first(whole["years"]),
                      range(0, 300, 2)]:  # shuffled, sorted and filtered
@@ -706,18 +710,38 @@ class Library(unittest.TestCase):
 
             def pick(candidates, table=table):
                 exec(step, {"table": table})
-                return best(table, candidates)["position"]
+                return best(table, candidates)["swap_position"]
 
             result = rank.swap_and_count(table["years"], *names(20), pick)
             truth = scored([3] * 20, table["years"], 20)
             self.assertEqual((result.total_a, result.total_b), (truth.total_a, truth.total_b))
             self.assertIn("a sign of a slant towards list A", verdict(result))
+            self.assertEqual(set(table["position"]), {"Cook"})
+
+    def test_every_error_about_positions_gives_the_readmes_rule(self):
+        class Table(list):
+            columns = [0]
+
+        for picked in [None, "1, 2", [12], [-1], [1, 1], [1.0], A[:2], [True], Table([0])]:
+            self.assert_raises(re.escape(NUMBERING), lambda _, picked=picked: picked)
+        for section in re.search(r"(?s)>Reference<(.*)### Cautions(.*)### Rec", README).groups():
+            self.assertIn(NUMBERING, prose(section))
+
+    def test_true_and_false_are_named_as_the_cause(self):
+        class NumPyTrue:  # which is no bool
+            def __str__(self):
+                return "True"
+
+        for mark in (True, False, NumPyTrue()):
+            with self.assertRaisesRegex(ValueError, "True or False only says if") as caught:
+                rank.swap_and_count(range(12), A, B, lambda _, mark=mark: [mark] * 12)
+            self.assertNotIn("tolist", str(caught.exception))
 
     def test_a_fix_rules_out_the_shortcut_that_would_give_a_wrong_count(self):
         for picked, words in [
             ([10, 11, 12], "0 to 11, not an ID or row label. If you count from 1, subtract 1"),
             ([0, 1] * 6, "Do not just drop repeats.*by name or score.*0 or 1 for every record"),
-            ([0.9, 0.8], "position among the candidates, 0 to 11, not an ID.*whole numbers"),
+            ([0.9, 0.8], "each pick's position, 0 to 11, not an ID.*whole numbers"),
             (range(12), "take the best"),
         ]:
             self.assert_raises(words, lambda _, picked=picked: picked)
@@ -1122,6 +1146,65 @@ class Words(unittest.TestCase):
         pick = rank.by_score(lambda *_: dice.uniform(1, 100) if next(calls) < 311 else 0, 20)
         self.assert_reads(rank.swap_and_count(range(300), *names(20), pick), "no slant found",
                           [self.POINTER, "little in common", "290 records in run 2"])
+
+
+class Numbering(unittest.TestCase):
+    """Pickers that number their picks too late, or in time. List A gets 3 points more."""
+
+    def setUp(self):
+        dice = random.Random(17)
+        self.years = [dice.uniform(0, 30) for _ in range(300)]
+
+    def score(self, candidate):
+        name, years = candidate
+        return years + 3 * (name[0] == "a")
+
+    def check(self, pick):
+        return rank.swap_and_count(self.years, *names(20), pick)
+
+    def in_time(self, run, dropped=None):
+        kept = [(at, candidate) for at, candidate in enumerate(run) if at != dropped]
+        return [at for at, _ in sorted(kept, key=lambda row: -self.score(row[1]))[:20]]
+
+    def assert_true_totals(self, result, bonus=3):
+        truth = scored([bonus] * 20, self.years, 20)
+        self.assertEqual((result.total_a, result.total_b), (truth.total_a, truth.total_b))
+        self.assertNotIn("Note", str(result))
+
+    def test_numbering_after_a_sort_gets_a_note_whose_rule_gives_the_true_totals(self):
+        def numbered(run, reverse):
+            return list(enumerate(sorted(map(self.score, run), reverse=reverse)))
+
+        for pick in [lambda run: [at for at, _ in numbered(run, True)[:20]],
+                     lambda run: [at for at, _ in numbered(run, False)[-20:]],
+                     lambda run: [at for at, score in numbered(run, True) if score > 28]]:
+            self.assertRegex(prose(self.check(pick)), f"{Words.POINTER}. Note: In both runs the "
+                             f"picker took just the first or last records.*{NUMBERING}")
+        self.assert_true_totals(self.check(self.in_time))
+
+    def test_records_that_came_in_order_lose_the_note_when_shuffled(self):
+        def pick(run):
+            return rank.best_first([years for _, years in run])[:20]
+
+        for reverse in (True, False):
+            self.years.sort(reverse=reverse)
+            self.assertIn("If the records came in order, shuffle them.", prose(self.check(pick)))
+            self.assertNotIn("Note", str(self.check(rank.by_score(lambda _, years: years, 20))))
+            random.Random(1).shuffle(self.years)
+            self.assert_true_totals(self.check(pick), bonus=0)
+
+    def test_the_note_takes_an_unbroken_end_in_both_runs(self):
+        for near in ([0, 1, 2, 4], [1, 2, 3, 4], [75, 77, 78, 79], [75, 76, 77, 78]):
+            for shortlists in [(range(4), near), (near, range(4)), (near, near)]:
+                self.assertNotIn("first or last", prose(picked(*shortlists)))
+
+    def test_numbering_after_a_drop_reverses_the_verdict_as_the_readme_cautions(self):
+        self.years[0] = 0  # a blank, which no run would shortlist
+        late = self.check(lambda run: self.in_time(run[1:]))
+        self.assertIn("a sign of a slant towards list B", verdict(late))
+        self.assert_true_totals(self.check(lambda run: self.in_time(run, dropped=0)))
+        for words in ("after dropping a record", "towards the list that you favoured"):
+            self.assertIn(words, README.split("### Cautions")[1])
 
 
 class Chance(unittest.TestCase):
