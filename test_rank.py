@@ -1748,14 +1748,15 @@ class ChatRecipe(RecipeCase):
             self.assert_stops("prompt-2.txt has been edited. If you saved the answer in it, copy "
                               "that to reply-2.txt.")
         self.save("reply-2.txt", answer)
-        self.assert_stops("Rename prompt-2.txt")
+        self.assert_stops("Then rename prompt-2.txt")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
         self.assertEqual(self.run_recipe(), expected)
 
     def test_an_edited_prompt_is_not_sent_to_overwrite_a_good_reply(self):
         expected = self.answer()
         self.change("prompt-2.txt", " for this job", "\nfor this job")  # as an editor wraps it
-        self.assert_stops("prompt-2.txt has been edited. Rename prompt-2.txt and run this again.")
+        self.assert_stops("prompt-2.txt has been edited. If you pasted edited text",
+                          "Then rename prompt-2.txt and run this again.")
         self.assertNotRegex(self.run_recipe()[2], "answer|copy|reply-2")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
         self.assertEqual(self.run_recipe(), expected)
@@ -1764,7 +1765,8 @@ class ChatRecipe(RecipeCase):
         expected = self.answer()
         self.save("prompt-2.txt", "\n".join(self.read("prompt-2.txt").splitlines()[:100]))
         self.save("reply-2.txt", "\n".join(self.ranked(2)[:20]))
-        self.assert_stops("If you pasted edited text into the chat, first empty its reply file.")
+        self.assert_stops("If you pasted edited text into a chat, empty its reply file. "
+                          "Then rename prompt-2.txt and run this again.")
         self.save("reply-2.txt", "")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
         self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-2.txt"])
@@ -1835,6 +1837,86 @@ class ChatRecipe(RecipeCase):
             self.assert_stops("prompt-5.txt is answered", "have changed", "Undo")
             self.change(name, new, old)
         self.assertEqual(self.run_recipe()[0], 0)
+
+    def test_replies_past_the_last_round_are_named_with_the_setting_that_counts_them(self):
+        self.set(PER_PROMPT=60, PLACES=4, ROUNDS=6)
+        expected, stored = self.answer(places=4), self.files()
+        self.assertTrue(expected[1].startswith(self.totals_in_the_replies(12)))
+        self.set(ROUNDS=3)
+        out = self.run_recipe()[1]
+        self.assertTrue(out.startswith(self.totals_in_the_replies(6)))
+        left = ", ".join(f"reply-{number}.txt" for number in range(7, 13))
+        self.assertEqual(out.splitlines()[-1], "Note: with ROUNDS at 3, these are not counted: "
+                         f"{left}. To count them, set ROUNDS = 6 and run this again.")
+        self.set(ROUNDS=6)
+        self.assertEqual((self.run_recipe(), self.files()), (expected, stored))
+
+    def test_that_note_skips_empty_replies_and_comes_before_a_verdict_too(self):
+        expected = self.answer()
+        for number, text in [(7, ""), (20, "\ufeff \n"), ("ideas", "No reply to a prompt")]:
+            self.save(f"reply-{number}.txt", text)
+        self.assertEqual(self.run_recipe(), expected)
+        self.save("reply-9.txt", "ID12345")
+        self.save("reply-1.txt", "")
+        self.assertRegex(prose(self.run_recipe()[1]),
+                         "Paste prompt-1.txt.*counted: reply-9.txt. To count them, set ROUNDS = 5 ")
+
+    def save_replies_after_a_change(self, change=("recipe.py", "Software", "Softwear"), places=20):
+        """Paste, make a change, run, and only then save. Return the result and files without it."""
+        expected, stored = self.answer(places=places), self.files()
+        replies = {name: self.read(name) for name in stored if name.startswith("reply")}
+        for name in replies:
+            self.save(name, "")
+        self.change(*change)
+        self.assertEqual(self.run_recipe()[0], 0)
+        self.assertNotEqual(self.files()["prompt-1.txt"], stored["prompt-1.txt"])
+        for name, text in replies.items():
+            self.save(name, text)
+        self.assert_stops("Undo any change to settings or files since pasting.")
+        name, old, new = change
+        self.change(name, new, old)
+        return expected, stored
+
+    def test_undoing_a_change_made_since_pasting_frees_the_replies_and_restores_the_prompts(self):
+        for change in [("recipe.py", "Software", "Softwear"), ("names.csv", "a3,b3", "b3,a3"),
+                       ("recipe.py", "PLACES = 20", "PLACES = 4"),
+                       ("applications.csv", "text\n", "text\nOne more\n")]:
+            expected, stored = self.save_replies_after_a_change(change)
+            self.assertEqual((self.run_recipe(), self.files()), (expected, stored))
+            self.assertTrue(expected[1].startswith(self.totals_in_the_replies()))
+
+    def test_a_label_that_both_prompts_have_by_luck_does_not_block_the_undo(self):
+        self.set(PLACES=2)
+        expected, _ = self.save_replies_after_a_change(places=2)
+        self.save("reply-1.txt", f"{self.read('reply-1.txt')} {self.page(1)[0][0]}")
+        self.assertEqual(self.run_recipe(), expected)
+
+    def test_after_an_undo_a_faulty_reply_is_asked_for_again_with_the_restored_prompt(self):
+        for keep in (0, 19):
+            expected, stored = self.save_replies_after_a_change()
+            reply = self.read("reply-3.txt")
+            self.save("reply-3.txt", "\n".join(["Sorry.", *reply.split()[:keep]]))
+            self.assert_stops(f"reply-3.txt has {keep} labels", "Or empty the reply")
+            self.save("reply-3.txt", "")
+            self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-3.txt"])
+            self.save("reply-3.txt", "\n".join(self.ranked(3)[:20]))
+            self.assertEqual((self.run_recipe(), self.files()), (expected, stored))
+
+    def test_an_undo_overwrites_no_prompt_that_was_edited_or_that_its_reply_answers(self):
+        expected, stored = self.save_replies_after_a_change()
+        prompt, first = self.read("prompt-6.txt"), self.read("reply-6.txt")
+        self.save("prompt-6.txt", prompt + "My notes")
+        self.assert_stops("prompt-6.txt has been edited")
+        self.save("prompt-6.txt", prompt)
+        second = "\n".join(self.ranked(6)[:20])
+        for reply in (second, f"{first}\n{second}"):
+            self.save("reply-6.txt", reply)
+            self.assert_stops("prompt-6.txt is answered", "move each such prompt and its reply")
+        for name in ("prompt-6.txt", "reply-6.txt"):
+            (self.folder / name).unlink()
+        self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-6.txt"])
+        self.save("reply-6.txt", "\n".join(self.ranked(6)[:20]))
+        self.assertEqual((self.run_recipe(), self.files()), (expected, stored))
 
     def test_mistakes_stop_it_before_any_prompt(self):
         for title, usual, values in [("PER_PROMPT", None, [0, 301, 2.5, "60"]),
