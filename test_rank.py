@@ -7,6 +7,7 @@ put back, so edits to those fail just that one. An edit to the formula fails man
 import ast
 import csv
 import functools
+import hashlib
 import inspect
 import io
 import itertools
@@ -1926,6 +1927,20 @@ class ChatRecipe(RecipeCase):
                 self.assert_stops(f"{title} is {value!r}. Type")
             self.set(**{title: usual})
         self.assert_mistakes_stop_it()
+
+    def test_the_prompts_are_those_of_every_release_byte_for_byte(self):
+        # A stored folder opens only if its prompts can be made again. They rest on Random.sample,
+        # whose results Python does not promise across versions. The two tests below make their
+        # old folders afresh, so they would miss a change in it. If this fails, mend the recipe:
+        # a new digest would strand users' replies.
+        for size, digest in [
+            (None, "852d71394fe578348603cac3f7a04cab70ddac95f0b8dba93d530808f6d62492"),
+            (60, "6ebcf1fb2502475ae471452f0531e9471d4374226635a2e6fec7ff3350f00430"),
+        ]:
+            self.set(PER_PROMPT=size)
+            self.run_recipe()
+            prompts = "".join(self.read(f"prompt-{number}.txt") for number in range(1, 7))
+            self.assertEqual(hashlib.sha256(prompts.encode()).hexdigest(), digest)
 
     def test_a_folder_from_5a94196_gives_the_same_prompts_and_result(self):
         self.answer()
