@@ -1456,8 +1456,8 @@ class Loader(CommandCase):
     def test_quote_marks_are_to_be_mended_in_a_text_editor_since_a_spreadsheet_loses_text(self):
         for broken, mended in [("Cook, nights", '"Cook, nights"'), ('"Cook', "Cook")]:
             data = 'id,text\n1,{}\n2,"Vet, days"\n'.format
-            self.assertRaisesRegex(SystemExit, "row 2 .*quote.*in a text editor", self.column,
-                                   data(broken))
+            self.assertRaisesRegex(SystemExit, "row 2 .*quote.*Edit and save it in a text editor: "
+                                   ".*\nThe file must be at that path", self.column, data(broken))
             self.assertEqual(self.column(data(mended)), [mended.strip('"'), "Vet, days"])
 
     def test_anything_else_stops_with_the_path_the_cause_and_the_fix(self):
