@@ -1756,8 +1756,8 @@ class ChatRecipe(RecipeCase):
     def test_an_edited_prompt_is_not_sent_to_overwrite_a_good_reply(self):
         expected = self.answer()
         self.change("prompt-2.txt", " for this job", "\nfor this job")  # as an editor wraps it
-        self.assert_stops("prompt-2.txt has been edited. If you pasted edited text",
-                          "Then rename prompt-2.txt and run this again.")
+        self.assert_stops("prompt-2.txt has been edited. If you pasted edited text into a chat, "
+                          "empty its reply file. Then rename prompt-2.txt and run this again.")
         self.assertNotRegex(self.run_recipe()[2], "answer|copy|reply-2")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
         self.assertEqual(self.run_recipe(), expected)
