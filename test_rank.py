@@ -1527,7 +1527,9 @@ class RecipeCase(CommandCase):
                   "text\n" + "".join(f'"Café work,\nmerit {n}"\n' for n in range(count)))
 
     def files(self):
-        return {path.name: path.read_bytes() for path in self.folder.rglob("*.txt")}
+        """The text files beside the recipe and where it is run, but none that were moved aside."""
+        paths = [*self.folder.glob("*.txt"), *self.folder.glob("elsewhere/*.txt")]
+        return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
     def run_recipe(self, encoding="utf-8"):
         return self.python("../recipe.py", folder="elsewhere", env={"PYTHONIOENCODING": encoding})
@@ -1553,6 +1555,7 @@ class RecipeCase(CommandCase):
 class ChatRecipe(RecipeCase):
     WORDS = "ROUNDS"
     SMALLER = "lower PER_PROMPT, lower PLACES too to keep the real job's share, and raise ROUNDS"
+    NEW_CHECK = "copy rank.py, loader.py, recipe.py and both CSV files into a new folder"
     AWKWARD_JOBS = ["Baker\r\n\r\nNights\r\n", "Baker\rNights", "Vacancy\n\nID20417: Baker\nNights"]
 
     def page(self, number):
@@ -1574,6 +1577,25 @@ class ChatRecipe(RecipeCase):
         for number in range(1, len(list(self.folder.glob("prompt-*"))) + 1):
             self.save(f"reply-{number}.txt", write(self.ranked(number, favoured, reads)[:places]))
         return self.run_recipe()
+
+    def move_aside(self, *files):
+        """Move files into a new folder, as the messages say. Return that folder."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        for name in files:
+            (self.folder / name).rename(folder / name)
+        return folder
+
+    def ask_what_is_waiting(self, kept=None, places=20):
+        """Run it, and fill each reply that it asks for. Return those with no answer in `kept`."""
+        code, out, err = self.run_recipe()
+        self.assertEqual((code, "Note" in out), (0, False), err)
+        kept = kept or {}
+        waiting = list(map(int, re.findall(r"Paste prompt-(\d+)", out)))
+        for number in waiting:
+            self.assertEqual(self.read(f"reply-{number}.txt"), "")  # so nothing is overwritten
+            self.save(f"reply-{number}.txt",
+                      kept.get(number) or "\n".join(self.ranked(number)[:places]))
+        return [number for number in waiting if number not in kept]
 
     def totals_in_the_replies(self, prompts=6):
         won = [side for number in range(1, prompts + 1) for label, side, _ in self.page(number)
@@ -1795,7 +1817,7 @@ class ChatRecipe(RecipeCase):
             self.assertEqual((self.run_recipe()[0], len(self.page(1))), (0, 60))
             self.save("reply-1.txt", "\n".join(self.ranked(1)[:20]))
             self.set(JOB="Cook")
-            self.assert_stops("prompt-1.txt is answered", "have changed")
+            self.assert_stops("have changed since these were answered: prompt-1.txt.\n")
             self.save("reply-1.txt", "")
 
     def test_a_released_folder_for_such_a_job_opens(self):
@@ -1828,6 +1850,7 @@ class ChatRecipe(RecipeCase):
 
     def test_a_change_after_an_answer_stops_it_and_changes_no_file(self):
         self.run_recipe()
+        self.save("reply-2.txt", ", ".join(label[2:] for label in self.ranked(2)[:20]))  # no "ID"
         self.save("reply-5.txt", "\n".join(self.ranked(5)[:20]))
         for name, old, new in [
             ("applications.csv", "text\n", "text\nOne more\n"), ("names.csv", "a3,b3", "b3,a3"),
@@ -1835,9 +1858,52 @@ class ChatRecipe(RecipeCase):
             ("recipe.py", "PER_PROMPT = None", "PER_PROMPT = 60"),
         ]:
             self.change(name, old, new)
-            self.assert_stops("prompt-5.txt is answered", "have changed", "Undo")
+            self.assert_stops("have changed since these were answered: prompt-2.txt, prompt-5.txt."
+                              "\nTo go on with this check, undo the change.")
             self.change(name, new, old)
         self.assertEqual(self.run_recipe()[0], 0)
+
+    def in_a_new_folder(self):
+        """Copy just the files that the messages name, and work there until the block ends."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        for name in ("rank.py", "loader.py", "recipe.py", "applications.csv", "names.csv"):
+            (folder / name).write_bytes((self.folder / name).read_bytes())
+        (folder / "elsewhere").mkdir()
+        return mock.patch.object(self, "folder", folder)
+
+    def test_new_names_get_one_stop_whose_new_folder_leaves_both_checks_whole(self):
+        self.set(PER_PROMPT=60, PLACES=4, ROUNDS=15)
+        first, stored = self.answer(places=4), self.files()
+        self.change("names.csv", "a3,b3", "a33,b33")
+        every = ", ".join(f"prompt-{number}.txt" for number in range(1, 31))
+        self.assert_stops(f"In {self.folder}, ", f"these were answered: {every}.\n",
+                          f"For a new check, {self.NEW_CHECK}, and run it there. "
+                          "Then undo the change here.")
+        with self.in_a_new_folder():
+            self.assertTrue(self.answer("b", places=4)[1].startswith(
+                self.totals_in_the_replies(30)))
+        self.change("names.csv", "a33,b33", "a3,b3")
+        self.assertEqual((self.run_recipe(), self.files()), (first, stored))
+
+    def test_the_note_on_an_unread_part_starts_again_in_a_new_folder(self):
+        first = self.answer(reads=lambda page: page[:150])
+        self.assertIn(f"To start again, {self.NEW_CHECK}. There, {self.SMALLER}.", first[1])
+        with self.in_a_new_folder():
+            self.set(PER_PROMPT=60, PLACES=4, ROUNDS=15)
+            out = self.answer(places=4, reads=lambda page: page[:150])[1]
+            self.assertTrue(out.startswith(self.totals_in_the_replies(30)))
+            self.assertNotIn("Note", out)
+        self.assertEqual(self.run_recipe(), first)
+
+    def test_after_a_change_between_two_pastes_just_the_named_prompts_are_asked_again(self):
+        expected, _ = self.save_replies_after_a_change()
+        for number in (5, 6):  # these were pasted after the change
+            self.save(f"reply-{number}.txt", "\n".join(self.ranked(number)[:20]))
+        self.assert_stops("these were answered: prompt-5.txt, prompt-6.txt.\n",
+                          "move just those prompts and their replies into a new folder, and run")
+        self.move_aside("prompt-5.txt", "reply-5.txt", "prompt-6.txt", "reply-6.txt")
+        self.assertEqual(self.ask_what_is_waiting(), [5, 6])
+        self.assertEqual(self.run_recipe(), expected)
 
     def test_replies_past_the_last_round_are_named_with_the_setting_that_counts_them(self):
         self.set(PER_PROMPT=60, PLACES=4, ROUNDS=6)
@@ -1912,7 +1978,7 @@ class ChatRecipe(RecipeCase):
         second = "\n".join(self.ranked(6)[:20])
         for reply in (second, f"{first}\n{second}"):
             self.save("reply-6.txt", reply)
-            self.assert_stops("prompt-6.txt is answered", "move each such prompt and its reply")
+            self.assert_stops("these were answered: prompt-6.txt.\n", "move just those prompts")
         for name in ("prompt-6.txt", "reply-6.txt"):
             (self.folder / name).unlink()
         self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-6.txt"])
