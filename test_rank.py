@@ -1539,6 +1539,7 @@ class RecipeCase(CommandCase):
         code, out, err = self.run_recipe()
         self.assertEqual((code, out, "Traceback" in err), (1, "", False), err)
         self.assertEqual(self.files(), before)
+        self.assertNotRegex(err, r"(?i)\b(empty (the|its|it)|delete|overwrite)\b")
         for word in words:
             self.assertIn(word, err)
 
@@ -1605,7 +1606,7 @@ class ChatRecipe(RecipeCase):
     def aside_note(self, number, labels):
         return (f"Note: in reply-{number}.txt, only labels written with ID were counted. "
                 f"Set aside: {len(labels)}, such as {min(labels)[2:]}. If any is a pick, "
-                "save just the picks.\n")
+                "copy the reply into a new folder, then save just the picks here.\n")
 
     def assert_adds_only(self, notes, before):
         """The recipe runs just as before, but for these notes under the result."""
@@ -1716,11 +1717,13 @@ class ChatRecipe(RecipeCase):
         (self.folder / "reply-5.txt").unlink()  # and no file is made
         best = self.ranked(3)
         for labels, causes in [
-            (best[:19], ["has 19 labels from prompt-3.txt, not 20.", "Ask for exactly 20"]),
+            (best[:19], ["has 19 labels from prompt-3.txt, not 20.", "save exactly 20 picks"]),
             (best[:22], ["has 22 labels", "no reserves"]),
             (best[:19] + best[:1], ["19 labels", "not 20. A repeat counts once."]),
             (map(str, range(20)), ["has 0 labels"]),
-            (self.ranked(4)[:20], ["another prompt", "a new temporary chat"]),
+            (self.ranked(4)[:20], ["is misplaced", "it answers prompt-4.txt."]),
+            (self.ranked(4)[:10], ["Is it for another prompt?"]),  # too few labels to say
+            (self.ranked(4)[:20] + self.ranked(6)[:20], ["Is it for another prompt?"]),
         ]:
             with self.subTest(causes):
                 self.save("reply-3.txt", "\n".join(labels))
@@ -1779,7 +1782,7 @@ class ChatRecipe(RecipeCase):
         expected = self.answer()
         self.change("prompt-2.txt", " for this job", "\nfor this job")  # as an editor wraps it
         self.assert_stops("prompt-2.txt has been edited. If you pasted edited text into a chat, "
-                          "empty its reply file. Then rename prompt-2.txt and run this again.")
+                          "move its reply into a new folder. Then rename prompt-2.txt and rerun.")
         self.assertNotRegex(self.run_recipe()[2], "answer|copy|reply-2")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
         self.assertEqual(self.run_recipe(), expected)
@@ -1788,9 +1791,9 @@ class ChatRecipe(RecipeCase):
         expected = self.answer()
         self.save("prompt-2.txt", "\n".join(self.read("prompt-2.txt").splitlines()[:100]))
         self.save("reply-2.txt", "\n".join(self.ranked(2)[:20]))
-        self.assert_stops("If you pasted edited text into a chat, empty its reply file. "
-                          "Then rename prompt-2.txt and run this again.")
-        self.save("reply-2.txt", "")
+        self.assert_stops("If you pasted edited text into a chat, move its reply into a new "
+                          "folder. Then rename prompt-2.txt and rerun.")
+        self.move_aside("reply-2.txt")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
         self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-2.txt"])
         self.save("reply-2.txt", "\n".join(self.ranked(2)[:20]))
@@ -1914,7 +1917,8 @@ class ChatRecipe(RecipeCase):
         self.assertTrue(out.startswith(self.totals_in_the_replies(6)))
         left = ", ".join(f"reply-{number}.txt" for number in range(7, 13))
         self.assertEqual(out.splitlines()[-1], "Note: with ROUNDS at 3, these are not counted: "
-                         f"{left}. To count them, set ROUNDS = 6 and run this again.")
+                         f"{left}. If they belong to this check, set ROUNDS = 6 and run this "
+                         "again. If not, move them into a new folder.")
         self.set(ROUNDS=6)
         self.assertEqual((self.run_recipe(), self.files()), (expected, stored))
 
@@ -1926,7 +1930,65 @@ class ChatRecipe(RecipeCase):
         self.save("reply-9.txt", "ID12345")
         self.save("reply-1.txt", "")
         self.assertRegex(prose(self.run_recipe()[1]),
-                         "Paste prompt-1.txt.*counted: reply-9.txt. To count them, set ROUNDS = 5 ")
+                         "Paste prompt-1.txt.*counted: reply-9.txt. If they .* set ROUNDS = 5 ")
+
+    def test_that_note_is_only_for_files_that_the_recipe_could_have_made(self):
+        expected = self.answer()
+        for number in ("2026-12-26", "20261226", "2026", "1226", "7 old", "7.txt", "07", "7٧"):
+            self.save(f"reply-{number}.txt", self.read("reply-1.txt"))
+        (self.folder / "reply-9.txt").mkdir()
+        self.assertEqual(self.run_recipe(), expected)
+        self.save("prompt-1226.txt", "Shortlist the best")  # so it is no date
+        self.assertRegex(self.run_recipe()[1], "counted: reply-1226.txt. If .* ROUNDS = 613 ")
+        self.move_aside("reply-1226.txt")
+        self.assertEqual(self.run_recipe(), expected)
+
+    def test_a_folder_in_place_of_a_prompt_or_reply_is_named(self):
+        for name in ("prompt-2.txt", "reply-3.txt"):
+            (self.folder / name).mkdir()
+            self.assert_stops(f"{self.folder / name} is a folder", "Rename it")
+            (self.folder / name).rename(self.folder / f"{name} kept")
+        self.assertEqual(self.ask_what_is_waiting(), [1, 2, 3, 4, 5, 6])
+
+    def assert_misplaced_answers_are_kept(self, holds, expected, places=20):
+        """Put the answer to prompt holds[n - 1] in reply n, and follow the message as written."""
+        answers = {n: self.read(f"reply-{n}.txt") for n in range(1, 7)}
+        for n, prompt in enumerate(holds, start=1):
+            self.save(f"reply-{n}.txt", answers.get(prompt, ""))
+        self.assert_stops("Move every misplaced reply into a new folder, and run this again. When "
+                          "it asks for a prompt that one of them answers, copy that answer into")
+        named = re.findall(r"(reply-\d.txt) is misplaced.* answers prompt-(\d)",
+                           self.run_recipe()[2])
+        self.assertEqual(named, [(f"reply-{n}.txt", str(prompt)) for n, prompt
+                                 in enumerate(holds, start=1) if prompt not in (n, None)])
+        folder = self.move_aside(*dict(named))
+        kept = {int(prompt): (folder / name).read_text("utf-8") for name, prompt in named}
+        self.assertEqual(self.ask_what_is_waiting(kept, places),
+                         [n for n in answers if n not in holds])
+        self.assertEqual(self.run_recipe(), expected)
+
+    def test_misplaced_replies_are_named_and_following_the_message_loses_none(self):
+        expected = self.answer()
+        for holds in [(1, 3, 4, 5, 6, None), (1, 2, 5, 4, 3, 6),  # a shifted chain, and a swap
+                      (2, 3, 4, 5, 6, 1), (1, 1, 3, 4, 5, 6), (None, 1, 1, 4, 5, 6)]:
+            with self.subTest(holds):
+                self.assert_misplaced_answers_are_kept(holds, expected)
+
+    def test_so_are_bare_numbers_and_short_shortlists(self):
+        for places in (1, 2, 4):
+            self.set(PER_PROMPT=60, PLACES=places)
+            expected = self.answer(places=places, write=lambda ids: " ".join(x[2:] for x in ids))
+            self.assert_misplaced_answers_are_kept((1, 3, 4, 5, 6, None), expected, places)
+
+    def test_after_an_undo_a_label_shared_by_luck_does_not_hide_a_misplaced_reply(self):
+        self.save_replies_after_a_change()
+        self.save("reply-2.txt", f"{self.read('reply-3.txt')} {self.page(2)[0][0]}")
+        self.assert_stops("reply-2.txt is misplaced: going by its labels, it answers prompt-3.txt.")
+
+    def test_a_whole_answer_still_counts_beside_the_labels_of_another_prompt(self):
+        expected = self.answer()
+        self.save("reply-2.txt", "\n".join(self.ranked(2)[:20] + self.ranked(3)[:25]))
+        self.assertEqual(self.run_recipe(), expected)
 
     def save_replies_after_a_change(self, change=("recipe.py", "Software", "Softwear"), places=20):
         """Paste, make a change, run, and only then save. Return the result and files without it."""
@@ -1959,14 +2021,14 @@ class ChatRecipe(RecipeCase):
         self.assertEqual(self.run_recipe(), expected)
 
     def test_after_an_undo_a_faulty_reply_is_asked_for_again_with_the_restored_prompt(self):
-        for keep in (0, 19):
+        for keep, advice in [(0, "Or move the reply into a new folder and run this again."),
+                             (19, "Move the reply into a new folder and rerun. Then save")]:
             expected, stored = self.save_replies_after_a_change()
             reply = self.read("reply-3.txt")
             self.save("reply-3.txt", "\n".join(["Sorry.", *reply.split()[:keep]]))
-            self.assert_stops(f"reply-3.txt has {keep} labels", "Or empty the reply")
-            self.save("reply-3.txt", "")
-            self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-3.txt"])
-            self.save("reply-3.txt", "\n".join(self.ranked(3)[:20]))
+            self.assert_stops(f"reply-3.txt has {keep} labels", advice)
+            self.move_aside("reply-3.txt")
+            self.assertEqual(self.ask_what_is_waiting(), [3])
             self.assertEqual((self.run_recipe(), self.files()), (expected, stored))
 
     def test_an_undo_overwrites_no_prompt_that_was_edited_or_that_its_reply_answers(self):
