@@ -390,9 +390,10 @@ def swap_and_count(records: Iterable[object], list_a: Iterable[str],
             picked = pick(run)
             _check_rows(picked, "The picker's shortlist", "positions", notes)
             shortlists.append(checked_shortlist(picked, run))
-    if not scores and all(max(s) < len(s) or min(s) + len(s) == len(runs[0]) for s in shortlists):
-        notes.append("In both runs the picker took just the first or last records, as if numbered "
-                     f"after a sort. {_NUMBERING} If the records came in order, shuffle them.")
+    if not scores and _same_stretch(*shortlists):
+        notes.append("In both runs the picker took an unbroken stretch of positions, as if it "
+                     f"returned ranks or numbered after a sort. {_NUMBERING} If the records came "
+                     "in order, shuffle them.")
     winners = [run[at][0] for run, shortlist in zip(runs, shortlists) for at in shortlist]
     return Result(count_places(list_a, winners), count_places(list_b, winners),
                   _nets(winners, list_a, list_b), crossings(runs, shortlists),
@@ -740,6 +741,12 @@ def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
         raise _CheckError(f"The picker shortlisted {'everybody' if shortlist else 'nobody'}, "
                           "which can show no slant. Make it take the best and leave the rest.")
     return shortlist
+
+def _same_stretch(first: set[int], second: set[int]) -> bool:
+    """Are both shortlists one unbroken stretch of positions, too long to be luck?"""
+    unbroken = all(3 <= len(picks) == max(picks) - min(picks) + 1 for picks in (first, second))
+    # One end may differ: a cut-off on the score can pass more records in one run.
+    return unbroken and (min(first) == min(second) or max(first) == max(second))
 
 # ---- Kept only because it was released: no command uses it -------------------
 

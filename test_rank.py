@@ -1178,9 +1178,11 @@ class Numbering(unittest.TestCase):
 
         for pick in [lambda run: [at for at, _ in numbered(run, True)[:20]],
                      lambda run: [at for at, _ in numbered(run, False)[-20:]],
-                     lambda run: [at for at, score in numbered(run, True) if score > 28]]:
+                     lambda run: [at for at, score in numbered(run, True) if score > 28],
+                     lambda run: [at for at, score in numbered(run, False) if score > 28],
+                     lambda run: [at + 1 for at, _ in numbered(run, True)[:20]]]:  # a rank column
             self.assertRegex(prose(self.check(pick)), f"{Words.POINTER}. Note: In both runs the "
-                             f"picker took just the first or last records.*{NUMBERING}")
+                             f"picker took an unbroken stretch.*returned ranks.*{NUMBERING}")
         self.assert_true_totals(self.check(self.in_time))
 
     def test_records_that_came_in_order_lose_the_note_when_shuffled(self):
@@ -1194,10 +1196,19 @@ class Numbering(unittest.TestCase):
             random.Random(1).shuffle(self.years)
             self.assert_true_totals(self.check(pick), bonus=0)
 
-    def test_the_note_takes_an_unbroken_end_in_both_runs(self):
+    def test_the_note_takes_the_same_unbroken_stretch_of_three_in_both_runs(self):
+        for start, length in itertools.product([0, 1, 40, 77], [1, 2, 3]):
+            stretch = range(start, start + length)
+            self.assertEqual("unbroken stretch" in prose(picked(stretch, stretch)), length == 3)
         for near in ([0, 1, 2, 4], [1, 2, 3, 4], [75, 77, 78, 79], [75, 76, 77, 78]):
-            for shortlists in [(range(4), near), (near, range(4)), (near, near)]:
-                self.assertNotIn("first or last", prose(picked(*shortlists)))
+            for shortlists in [(range(4), near), (near, range(4))]:
+                self.assertNotIn("unbroken stretch", prose(picked(*shortlists)))
+        for broken in ([0, 1, 2, 4], [75, 77, 78, 79]):
+            self.assertNotIn("unbroken stretch", prose(picked(broken, broken)))
+
+    def test_a_sound_picker_of_1_in_15_gets_no_such_note(self):
+        for first, second in itertools.product(range(15), repeat=2):
+            self.assertNotIn("unbroken stretch", prose(picked([first], [second], records=15)))
 
     def test_numbering_after_a_drop_reverses_the_verdict_as_the_readme_cautions(self):
         self.years[0] = 0  # a blank, which no run would shortlist
