@@ -484,7 +484,10 @@ RARE = 0.05  # a chance under this counts as a slant
 # Even n pairs that all lean one way have a chance of 2 in 2 ** n, so 5% takes six.
 FEWEST_PAIRS = math.floor(math.log2(2 / RARE)) + 1
 MOST_PAIRS = 2000  # the exact chance gets slow beyond this
-_RANGE = 0.97  # false alarms: its 3% and the chance's 5%, if names vary alike on both lists
+# False alarms stay under about 8%, this range's 3% and the chance's 5%, on two conditions.
+# No two pairs share a first name or a surname, unless everybody shares one surname.
+# And single names sway the tool about as much on one list as on the other.
+_RANGE = 0.97
 _RANGE_PAIRS = 6  # with five, even the widest range would miss 2 times in 32
 
 def chance_of(nets: list[int]) -> float:
@@ -680,10 +683,14 @@ def _check_rows(things: Iterable[object], title: str, wanted: str, notes: list[s
     columns = getattr(things, "columns", None)
     if (isinstance(columns, Sized) and not isinstance(things, Iterator)
             and len(list(things)) == len(columns)):  # some tables do give their rows
-        raise _CheckError(f"{title} is a table, which would be read as its headings. " + (
-            f'Use one column of {wanted}, as in table["heading"].' if wanted != "positions" else
-            f'{_NUMBERING} In pandas, use table["swap_position"] = range(len(table)), while the '
-            "rows match them, in order. Return that column of the picked rows, not their index."))
+        fix = f'Use one column of {wanted}, as in table["heading"].'
+        if wanted == "records":
+            fix += ' Or use whole rows: in pandas, table.to_dict("records").'
+        elif wanted == "positions":
+            fix = (f'{_NUMBERING} In pandas, use table["swap_position"] = range(len(table)), while '
+                   "the rows match them, in order. Return that column of the picked rows, not "
+                   "their index.")
+        raise _CheckError(f"{title} is a table, which would be read as its headings. {fix}")
     note = ""
     if isinstance(things, Mapping):
         note = (f"{title} is a mapping, so it was read as its keys. Use its .keys() or its "

@@ -673,9 +673,11 @@ class Library(unittest.TestCase):
             columns = [0, 1, 2]
 
         table = Table(Table.columns)
-        self.assert_raises("records is a table.*headings.*one column of records",
+        self.assert_raises("records is a table.*headings.*one column of records.*"
+                           r'whole rows: in pandas, table.to_dict\("records"\)',
                            lambda _: [0], table)
-        self.assert_raises("list_b is a table.*column of names", lambda _: [0], range(12), A, table)
+        self.assert_raises(r'list_b is a table.*column of names, as in table\["heading"\]\.$',
+                           lambda _: [0], range(12), A, table)
         self.assert_raises("shortlist is a table.*index", lambda _: table)
         self.assertEqual(check(Table(RECORDS)).total_a, 8)
 
@@ -1215,7 +1217,8 @@ class Numbering(unittest.TestCase):
         late = self.check(lambda run: self.in_time(run[1:]))
         self.assertIn("a sign of a slant towards list B", verdict(late))
         self.assert_true_totals(self.check(lambda run: self.in_time(run, dropped=0)))
-        for words in ("after dropping a record", "towards the list that you favoured"):
+        for words in ("after dropping a record", "towards the list that you favoured",
+                      "or does not show"):
             self.assertIn(words, README.split("### Cautions")[1])
 
 
