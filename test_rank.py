@@ -1894,7 +1894,7 @@ class ChatRecipe(RecipeCase):
         self.change("names.csv", "a3,b3", "a33,b33")
         every = ", ".join(f"prompt-{number}.txt" for number in range(1, 31))
         self.assert_stops(f"In {self.folder}, ", f"these were answered: {every}.\n",
-                          f"For a new check, {self.NEW_CHECK}, and run it there. "
+                          f"For a new check, {self.NEW_CHECK}, and work there. "
                           "Then undo the change here.")
         with self.in_a_new_folder():
             self.assertTrue(self.answer("b", places=4)[1].startswith(
@@ -1998,6 +1998,16 @@ class ChatRecipe(RecipeCase):
         self.save_replies_after_a_change()
         self.save("reply-2.txt", f"{self.read('reply-3.txt')} {self.page(2)[0][0]}")
         self.assert_stops("reply-2.txt is misplaced: going by its labels, it answers prompt-3.txt.")
+
+    def test_after_a_change_a_label_shared_by_luck_does_not_make_a_reply_misplaced(self):
+        self.set(PLACES=1, SEED=2)
+        self.run_recipe()
+        later = {label for number in range(2, 7) for label in self.ranked(number)}
+        self.set(SEED=1)
+        self.run_recipe()
+        self.save("reply-1.txt", min(later & set(self.ranked(1))))
+        self.set(SEED=2)
+        self.assert_stops("have changed since these were answered: prompt-1.txt.")
 
     def test_a_whole_answer_still_counts_beside_the_labels_of_another_prompt(self):
         expected = self.answer()
