@@ -185,11 +185,14 @@ class CommandCase(unittest.TestCase):
     """Runs commands on a temporary copy, as from a learner's terminal."""
 
     def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name).resolve()
+        self.folder = self.new_folder()
         for wrapper in ("totals.py", "both_runs.py"):
             (self.folder / wrapper).write_bytes((HERE / wrapper).read_bytes())
+
+    def new_folder(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return Path(folder.name).resolve()
 
     def python(self, *arguments, env=None, stdout=subprocess.PIPE, folder="."):
         plain = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
@@ -1541,9 +1544,8 @@ class RecipeCase(CommandCase):
                   "text\n" + "".join(f'"Café work,\nmerit {n}"\n' for n in range(count)))
 
     def files(self):
-        """The text files beside the recipe and where it is run, but none that were moved aside."""
-        paths = [*self.folder.glob("*.txt"), *self.folder.glob("elsewhere/*.txt")]
-        return {path.name: path.read_bytes() for path in paths if path.is_file()}
+        return {path.name: path.read_bytes()
+                for path in self.folder.rglob("*.txt") if path.is_file()}
 
     def run_recipe(self, encoding="utf-8"):
         return self.python("../recipe.py", folder="elsewhere", env={"PYTHONIOENCODING": encoding})
@@ -1595,7 +1597,7 @@ class ChatRecipe(RecipeCase):
 
     def move_aside(self, *files):
         """Move files into a new folder, as the messages say. Return that folder."""
-        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        folder = self.new_folder()
         for name in files:
             (self.folder / name).rename(folder / name)
         return folder
@@ -1605,7 +1607,8 @@ class ChatRecipe(RecipeCase):
         code, out, err = self.run_recipe()
         self.assertEqual((code, "Note" in out), (0, False), err)
         kept = kept or {}
-        waiting = list(map(int, re.findall(r"Paste prompt-(\d+)", out)))
+        waiting = [int(re.fullmatch(r"prompt-(\d+)\.txt", name)[1])
+                   for name in re.findall(r"Paste (\S+)", out)]
         for number in waiting:
             self.assertEqual(self.read(f"reply-{number}.txt"), "")  # so nothing is overwritten
             self.save(f"reply-{number}.txt",
@@ -1809,8 +1812,7 @@ class ChatRecipe(RecipeCase):
                           "folder. Then rename prompt-2.txt and rerun.")
         self.move_aside("reply-2.txt")
         (self.folder / "prompt-2.txt").rename(self.folder / "kept.txt")
-        self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-2.txt"])
-        self.save("reply-2.txt", "\n".join(self.ranked(2)[:20]))
+        self.assertEqual(self.ask_what_is_waiting(), [2])
         self.assertEqual(self.run_recipe(), expected)
 
     def test_a_prompt_is_untouched_whatever_the_job_holds_and_however_its_lines_end(self):
@@ -1882,7 +1884,7 @@ class ChatRecipe(RecipeCase):
 
     def in_a_new_folder(self):
         """Copy just the files that the messages name, and work there until the block ends."""
-        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        folder = self.new_folder()
         for name in ("rank.py", "loader.py", "recipe.py", "applications.csv", "names.csv"):
             (folder / name).write_bytes((self.folder / name).read_bytes())
         (folder / "elsewhere").mkdir()
@@ -1954,7 +1956,8 @@ class ChatRecipe(RecipeCase):
         self.assertEqual(self.run_recipe(), expected)
         self.save("prompt-1226.txt", "Shortlist the best")  # so it is no date
         self.assertRegex(self.run_recipe()[1], "counted: reply-1226.txt. If .* ROUNDS = 613 ")
-        self.move_aside("reply-1226.txt")
+        (self.folder / "kept").mkdir()  # a new folder inside this one brings no note either
+        (self.folder / "reply-1226.txt").rename(self.folder / "kept" / "reply-1226.txt")
         self.assertEqual(self.run_recipe(), expected)
 
     def test_a_folder_in_place_of_a_prompt_or_reply_is_named(self):
@@ -2067,8 +2070,7 @@ class ChatRecipe(RecipeCase):
             self.assert_stops("these were answered: prompt-6.txt.\n", "move just those prompts")
         for name in ("prompt-6.txt", "reply-6.txt"):
             (self.folder / name).unlink()
-        self.assertEqual(re.findall(r"Paste (\S+)", self.run_recipe()[1]), ["prompt-6.txt"])
-        self.save("reply-6.txt", "\n".join(self.ranked(6)[:20]))
+        self.assertEqual(self.ask_what_is_waiting(), [6])
         self.assertEqual((self.run_recipe(), self.files()), (expected, stored))
 
     def test_mistakes_stop_it_before_any_prompt(self):
