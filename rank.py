@@ -750,7 +750,7 @@ def checked_shortlist(picked: Iterable[int], run: Run) -> set[int]:
     return shortlist
 
 def _same_stretch(first: set[int], second: set[int]) -> bool:
-    """Are both shortlists one unbroken stretch of positions, too long to be luck?"""
+    """Are both shortlists unbroken stretches of 3 or more positions, sharing a start or an end?"""
     unbroken = all(3 <= len(picks) == max(picks) - min(picks) + 1 for picks in (first, second))
     # One end may differ: a cut-off on the score can pass more records in one run.
     return unbroken and (min(first) == min(second) or max(first) == max(second))

@@ -1190,6 +1190,27 @@ class Numbering(unittest.TestCase):
                              f"picker took an unbroken stretch.*returned ranks.*{NUMBERING}")
         self.assert_true_totals(self.check(self.in_time))
 
+    def test_numbering_after_a_sort_can_hide_the_slant_with_no_note_as_the_readme_cautions(self):
+        dice = random.Random(18)
+        age = {years: dice.random() for years in self.years}
+        knocked_out = set(dice.sample(self.years, 60))
+
+        def sorted_by_another_field(run):
+            return self.in_time(sorted(run, key=lambda candidate: age[candidate[1]]))
+
+        def knocked_out_after_numbering(run):
+            rows = enumerate(sorted(run, key=self.score, reverse=True))
+            return [at for at, (_, years) in rows if years not in knocked_out][:20]
+
+        self.assertIn("a sign of a slant towards list A", verdict(self.check(self.in_time)))
+        for pick in (sorted_by_another_field, knocked_out_after_numbering):
+            result = self.check(pick)
+            self.assertIn("no slant found", verdict(result))
+            self.assertNotIn(NUMBERING, prose(result))
+        self.assertNotIn("Note", str(self.check(knocked_out_after_numbering)))
+        self.assertIn("no note does not show that your numbering is right", prose(README))
+        self.assertRegex(README.split("### Cautions")[1], "with no note:.*counted after a sort")
+
     def test_records_that_came_in_order_lose_the_note_when_shuffled(self):
         def pick(run):
             return rank.best_first([years for _, years in run])[:20]
