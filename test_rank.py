@@ -689,6 +689,18 @@ class Library(unittest.TestCase):
 
         self.assertEqual(check(Cursor(RECORDS)).total_a, 8)
 
+    def test_a_picker_that_returns_a_table_is_told_of_no_column_but_its_numbering(self):
+        class Table(list):
+            columns = [0]
+
+        with self.assertRaises(ValueError) as caught:
+            rank.swap_and_count(range(12), A, B, lambda _: Table([0]))
+        self.assertEqual(
+            str(caught.exception),
+            f"The picker's shortlist is a table, which would be read as its headings. {NUMBERING} "
+            'In pandas, use table["swap_position"] = range(len(table)), while the rows match them, '
+            "in order. Return that column of the picked rows, not their index.")
+
     def test_the_fix_for_a_table_gives_the_true_totals_whatever_its_row_labels(self):
         class Table(dict):  # its columns, by heading
             columns = property(list)
@@ -1968,6 +1980,13 @@ class ChatRecipe(RecipeCase):
         self.save("reply-1.txt", "")
         self.assertRegex(prose(self.run_recipe()[1]),
                          "Paste prompt-1.txt.*counted: reply-9.txt. If they .* set ROUNDS = 5 ")
+
+    def test_that_note_names_a_reply_under_100_though_its_prompt_is_gone(self):
+        self.answer()
+        for number in (12, 99, 100):
+            self.save(f"reply-{number}.txt", "ID12345")
+        self.assertRegex(self.run_recipe()[1],
+                         "not counted: reply-12.txt, reply-99.txt. If .* set ROUNDS = 50 ")
 
     def test_that_note_is_only_for_files_that_the_recipe_could_have_made(self):
         expected = self.answer()
