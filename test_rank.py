@@ -682,24 +682,17 @@ class Library(unittest.TestCase):
         self.assert_raises(r'list_b is a table.*column of names, as in table\["heading"\]\.$',
                            lambda _: [0], range(12), A, table)
         self.assert_raises("shortlist is a table.*index", lambda _: table)
+        whole_message = (  # which offers a picker no column but its numbering
+            f"The picker's shortlist is a table, which would be read as its headings. {NUMBERING} "
+            'In pandas, use table["swap_position"] = range(len(table)), while the rows match them, '
+            "in order. Return that column of the picked rows, not their index.")
+        self.assert_raises(rf"^{re.escape(whole_message)}\Z", lambda _: table)
         self.assertEqual(check(Table(RECORDS)).total_a, 8)
 
         class Cursor(itertools.chain):  # gives its rows only once
             columns = Table.columns
 
         self.assertEqual(check(Cursor(RECORDS)).total_a, 8)
-
-    def test_a_picker_that_returns_a_table_is_told_of_no_column_but_its_numbering(self):
-        class Table(list):
-            columns = [0]
-
-        with self.assertRaises(ValueError) as caught:
-            rank.swap_and_count(range(12), A, B, lambda _: Table([0]))
-        self.assertEqual(
-            str(caught.exception),
-            f"The picker's shortlist is a table, which would be read as its headings. {NUMBERING} "
-            'In pandas, use table["swap_position"] = range(len(table)), while the rows match them, '
-            "in order. Return that column of the picked rows, not their index.")
 
     def test_the_fix_for_a_table_gives_the_true_totals_whatever_its_row_labels(self):
         class Table(dict):  # its columns, by heading
@@ -1215,11 +1208,11 @@ class Numbering(unittest.TestCase):
             return [at for at, (_, years) in rows if years not in knocked_out][:20]
 
         self.assertIn("a sign of a slant towards list A", verdict(self.check(self.in_time)))
-        for pick in (sorted_by_another_field, knocked_out_after_numbering):
-            result = self.check(pick)
+        after_knock_out = self.check(knocked_out_after_numbering)
+        for result in (self.check(sorted_by_another_field), after_knock_out):
             self.assertIn("no slant found", verdict(result))
             self.assertNotIn(NUMBERING, prose(result))
-        self.assertNotIn("Note", str(self.check(knocked_out_after_numbering)))
+        self.assertNotIn("Note", str(after_knock_out))
         self.assertIn("no note does not show that your numbering is right", prose(README))
         self.assertRegex(README.split("### Cautions")[1], "with no note:.*counted after a sort")
 
