@@ -1195,7 +1195,7 @@ class Numbering(unittest.TestCase):
                              f"picker took an unbroken stretch.*returned ranks.*{NUMBERING}")
         self.assert_true_totals(self.check(self.in_time))
 
-    def test_numbering_after_a_sort_can_hide_the_slant_with_no_note_as_the_readme_cautions(self):
+    def test_numbering_after_a_sort_can_hide_the_slant_with_no_note_about_numbering(self):
         dice = random.Random(18)
         age = {years: dice.random() for years in self.years}
         knocked_out = set(dice.sample(self.years, 60))
@@ -1214,7 +1214,8 @@ class Numbering(unittest.TestCase):
             self.assertNotIn(NUMBERING, prose(result))
         self.assertNotIn("Note", str(after_knock_out))
         self.assertIn("no note does not show that your numbering is right", prose(README))
-        self.assertRegex(README.split("### Cautions")[1], "with no note:.*counted after a sort")
+        self.assertRegex(README.split("### Cautions")[1],
+                         "often with no note:.*counted after a sort")
 
     def test_records_that_came_in_order_lose_the_note_when_shuffled(self):
         def pick(run):
